@@ -1,0 +1,42 @@
+//! A folder of Tera templates, compiled into the executable.
+
+use include_dir::Dir;
+use serde::Serialize;
+use tera::{Context, Tera};
+
+use crate::error::{Error, Result};
+
+pub struct Templates(Tera);
+
+impl Templates {
+    /// Loads every `*.tera` file below `dir`, named by its path without that suffix.
+    ///
+    /// # Panics
+    /// If a template does not parse, which no input can cause.
+    pub fn load(dir: &Dir<'static>) -> Self {
+        let mut sources = Vec::new();
+        collect(dir, &mut sources);
+        let mut tera = Tera::default();
+        tera.autoescape_on(Vec::<&str>::new());
+        tera.add_raw_templates(sources).unwrap_or_else(|error| panic!("a built-in template is invalid: {error}"));
+        Self(tera)
+    }
+
+    /// Renders a template with the fields of `view` as its variables.
+    pub fn render(&self, name: &str, view: &impl Serialize) -> Result<Vec<u8>> {
+        Context::from_serialize(view)
+            .and_then(|context| self.0.render(name, &context))
+            .map(String::into_bytes)
+            .map_err(|error| Error::new(format!("cannot render the template `{name}`: {error}")).hint("this is a bug in tfbridge"))
+    }
+}
+
+fn collect(dir: &Dir<'static>, sources: &mut Vec<(String, String)>) {
+    for file in dir.files() {
+        let path = file.path().to_string_lossy();
+        if let (Some(name), Some(text)) = (path.strip_suffix(".tera"), file.contents_utf8()) {
+            sources.push((name.to_owned(), text.to_owned()));
+        }
+    }
+    dir.dirs().for_each(|child| collect(child, sources));
+}

@@ -1,0 +1,85 @@
+//! The one error type: a place, a cause, a fix and an exit status.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How a command ends. The order is that of precedence: where several apply, the greatest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done,
+    /// Drift, a pin conflict, a diagnosed fault or a hand edit in the way.
+    Finding,
+    Breaking,
+    /// Bad usage, bad input, or a failure to read or write.
+    Failed,
+}
+
+impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Finding => 1,
+            Self::Failed => 2,
+            Self::Breaking => 3,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Error {
+    /// `file`, `file:line` or `file:line:column`.
+    pub place: Option<String>,
+    pub cause: String,
+    pub hints: Vec<String>,
+    pub status: Status,
+}
+
+impl Error {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { place: None, cause: cause.into(), hints: Vec::new(), status: Status::Failed }
+    }
+
+    /// A failed file operation. `action` completes "cannot ...", as in `"read"`.
+    pub fn io(action: &str, path: &Path, source: &io::Error) -> Self {
+        Self::new(format!("cannot {action}: {source}")).at(path.display())
+    }
+
+    /// Names the place, unless a more exact one is already known.
+    pub fn at(mut self, place: impl fmt::Display) -> Self {
+        self.place.get_or_insert_with(|| place.to_string());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Suggests the candidate nearest to a misspelt `word`, if there is any.
+    pub fn nearest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match candidates.into_iter().min_by_key(|candidate| strsim::damerau_levenshtein(word, candidate)) {
+            Some(nearest) => self.hint(format!("the nearest match is `{nearest}`")),
+            None => self,
+        }
+    }
+
+    pub fn with_status(mut self, status: Status) -> Self {
+        self.status = status;
+        self
+    }
+}
+
+/// The place and the cause; hints are the printer's business.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Some(place) => write!(f, "{place}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

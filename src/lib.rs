@@ -1,0 +1,20 @@
+//! Turns a Terraform provider into a complete, publishable Pulumi provider.
+//!
+//! The command line is the interface; the library offers only its entry point.
+
+mod cli;
+mod compat;
+mod emit;
+mod error;
+mod gomod;
+mod json;
+mod model;
+mod plan;
+mod project;
+mod terraform;
+mod text;
+
+pub use cli::run;
+
+/// The version that the lock and generated files record.
+const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,105 @@
+//! The package as the plugin sees it: each Terraform attribute at its own path, with its Pulumi name and shape.
+
+use serde::{Deserialize, Serialize};
+
+use super::Doc;
+
+/// A resource, a data source or the provider's configuration.
+#[derive(Clone, Debug, Default)]
+pub struct Entity {
+    /// Empty for the provider.
+    pub terraform_name: String,
+    /// In byte order of the Terraform names.
+    pub fields: Vec<Field>,
+    /// Where a resource's Pulumi ID comes from.
+    pub id: IdSource,
+    pub delete_before_replace: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum IdSource {
+    /// The value, as text, of the top-level attribute with this Terraform name. It may be hidden or a number.
+    Attribute(String),
+    /// The constant `missing ID`, as in the official bridge.
+    #[default]
+    Missing,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub terraform_name: String,
+    pub name: String,
+    pub shape: Shape,
+    pub doc: Doc,
+    pub deprecation: Option<String>,
+    pub optional: bool,
+    pub computed: bool,
+    /// Sensitive, write-only, or made secret by the config.
+    pub secret: bool,
+    /// Not in the Pulumi schema: an `id` that is only the resource's ID, or a `timeouts` left to `customTimeouts`.
+    pub hidden: bool,
+    /// Set where a resource's top-level input is filled from the resource's name when left out.
+    pub auto_name: Option<AutoName>,
+    pub env: Vec<String>,
+    pub default: Option<Literal>,
+    pub csharp_name: Option<String>,
+}
+
+impl Field {
+    pub fn is_input(&self) -> bool {
+        self.optional || !self.computed
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AutoName {
+    pub max_length: usize,
+    pub separator: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Bool,
+    Integer,
+    Number,
+    String,
+    /// A dynamic value or a tuple, passed on unchanged.
+    Any,
+    /// A Terraform list or set that is an array.
+    List(Box<Shape>),
+    /// A Terraform list or set that is its one element (MaxItemsOne).
+    One(Box<Shape>),
+    Map(Box<Shape>),
+    Object(Object),
+}
+
+impl Shape {
+    /// The object at the bottom of any collections.
+    pub fn object(&self) -> Option<&Object> {
+        match self {
+            Self::List(element) | Self::One(element) | Self::Map(element) => element.object(),
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// The name of the nested type at this path.
+    pub type_name: String,
+    /// Whether the config or the lock states that name, which then wins any collision.
+    pub type_name_fixed: bool,
+    /// In byte order of the Terraform names.
+    pub fields: Vec<Field>,
+}
+
+/// A default value. It has the type of its property; a number's may be an `Integer`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(untagged, expecting = "a boolean, a number or a string")]
+pub enum Literal {
+    Bool(bool),
+    Integer(i64),
+    Number(f64),
+    String(String),
+}
