@@ -1,0 +1,118 @@
+//! The inputs that the SDKs are generated from, and the check that they compile.
+
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+use std::time::Instant;
+
+use serde_json::Value;
+
+use crate::language::Language;
+use crate::repo::{Recipe, Repo, asset};
+use crate::{outline, support};
+
+/// Larger than vault. Each takes a compiler minutes and gigabytes.
+const LARGE: [&str; 5] = ["aws", "azurerm", "google", "kubernetes", "oci"];
+
+const SHARED_AWS_TYPES: &str = r#"
+resources."aws_wafv2_*".share-types = true
+resources."aws_quicksight_*".share-types = true
+data-sources."aws_quicksight_*".share-types = true
+"#;
+
+/// `fixtures/NAME.outline`, with the overrides of `fixtures/NAME.toml` if there is one.
+pub fn fixture(name: &str) -> Repo {
+    Repo::scaffold(name, || {
+        let text = fs::read_to_string(asset(&format!("fixtures/{name}.outline"))).unwrap();
+        let overrides = asset(&format!("fixtures/{name}.toml"));
+        Recipe {
+            schema: outline::schema(name, &text, &|name| format!("All about `{name}`.")),
+            overrides: if overrides.exists() { fs::read_to_string(overrides).unwrap() } else { String::new() },
+            ..Recipe::default()
+        }
+    })
+}
+
+/// The fixture with every override that reaches an SDK.
+pub fn shop() -> Repo {
+    fixture("shop")
+}
+
+/// The fixture with the names and shapes that break generators.
+pub fn awkward() -> Repo {
+    fixture("odd-works")
+}
+
+/// A release such as `tls-4.3.0`, if the schemas of released providers are at hand.
+pub fn released(release: &str) -> Option<Repo> {
+    let path = support::shared("schemas")?.join(format!("{release}.json.gz"));
+    Some(Repo::scaffold(release, || {
+        let mut schema = Vec::new();
+        flate2::read::GzDecoder::new(fs::File::open(path).unwrap()).read_to_end(&mut schema).unwrap();
+        let overrides = if release.starts_with("aws-") { SHARED_AWS_TYPES } else { "" };
+        Recipe { schema, overrides: overrides.to_owned(), ..Recipe::default() }
+    }))
+}
+
+/// Each provider in each schema file of an outside folder of invented schemas.
+pub fn invented(folder: &str) -> Vec<Repo> {
+    let Some(dir) = support::shared(folder) else { return Vec::new() };
+    let mut repos = Vec::new();
+    for stem in stems(&dir, ".json") {
+        let schema = fs::read(dir.join(format!("{stem}.json"))).unwrap();
+        let parsed: Value = serde_json::from_slice(&schema).unwrap();
+        for (at, address) in parsed["provider_schemas"].as_object().unwrap().keys().enumerate() {
+            let recipe = || Recipe { schema: schema.clone(), arguments: vec![address.clone()], ..Recipe::default() };
+            repos.push(Repo::scaffold(&format!("{stem}-{at}"), recipe));
+        }
+    }
+    repos
+}
+
+fn stems(dir: &Path, suffix: &str) -> Vec<String> {
+    let names = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut stems: Vec<_> = names.filter_map(|name| name.strip_suffix(suffix).map(str::to_owned)).collect();
+    stems.sort();
+    stems
+}
+
+pub fn awkward_inputs_compile<L: Language>() {
+    let mut repos = vec![shop(), awkward(), fixture("bare")];
+    repos.extend(invented("made"));
+    repos.extend(invented("reports"));
+    L::compile(&repos);
+}
+
+pub fn released_providers_compile<L: Language>() {
+    let repos = ["random-3.9.0", "tls-4.3.0", "openstack-1.31.0"].map(released);
+    let Some(repos) = repos.into_iter().collect::<Option<Vec<_>>>() else { return };
+    L::compile(&repos);
+}
+
+pub fn whole_corpus_compiles<L: Language>() {
+    let Some(dir) = support::shared("schemas") else { return };
+    let mut releases = stems(&dir, ".json.gz");
+    releases.retain(|release| !LARGE.iter().any(|name| release.starts_with(&format!("{name}-"))));
+    L::compile(&releases.iter().filter_map(|release| released(release)).collect::<Vec<_>>());
+}
+
+pub fn largest_providers_compile<L: Language>() {
+    for repo in ["azurerm-4.74.0", "google-7.33.0", "aws-6.46.0"].into_iter().filter_map(released) {
+        let start = Instant::now();
+        L::compile(std::slice::from_ref(&repo));
+        println!("{} in {}: {:.0?}", repo.label, L::NAME, start.elapsed());
+    }
+}
+
+pub fn examples_type_check<L: Language>() {
+    for repo in [Some(shop()), Some(awkward()), released("docker-4.2.0")].into_iter().flatten() {
+        let schema = repo.schema();
+        let example = |(token, resource): (&String, &Value)| {
+            let description = resource["description"].as_str().unwrap_or_default();
+            let fenced = description.rsplit_once(&format!("```{}\n", L::FENCE));
+            let (_, rest) = fenced.unwrap_or_else(|| panic!("{token} has no example in {}", L::NAME));
+            rest.split_once("```").unwrap().0.to_owned()
+        };
+        L::check_examples(&repo, &schema["resources"].as_object().unwrap().iter().map(example).collect::<Vec<_>>());
+    }
+}

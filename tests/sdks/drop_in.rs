@@ -1,0 +1,56 @@
+//! Our SDKs beside the ones that Pulumi's generators make from the same schema.
+
+use serde_json::{Value, json};
+
+use crate::behaviour::{cases_from_schema, observable, sample_object};
+use crate::language::Language;
+use crate::repo::Repo;
+use crate::{corpus, support};
+
+const RELEASES: [&str; 6] =
+    ["random-3.9.0", "tls-4.3.0", "openstack-1.31.0", "docker-4.2.0", "helm-3.1.2", "keycloak-5.7.0"];
+
+/// The parts of a request that a program's move from one SDK to the other must not change.
+const COMPARED: [&str; 7] = ["token", "id", "inputs", "secretOutputs", "aliases", "version", "pluginDownloadURL"];
+
+fn repos() -> Vec<Repo> {
+    if support::official_sdk().is_none() {
+        return Vec::new();
+    }
+    RELEASES.into_iter().filter_map(corpus::released).collect()
+}
+
+pub fn has_the_official_api<L: Language>() {
+    for repo in repos() {
+        let (official, ours) = (L::api(&repo, &repo.official(L::NAME)), L::api(&repo, &repo.sdk(L::NAME)));
+        assert!(official.len() > 100, "{}: only {} official names were read", repo.label, official.len());
+        let missing: Vec<_> = official.difference(&ours).map(String::as_str).collect();
+        assert!(missing.is_empty(), "{} lacks {} lines:\n{:.6000}", repo.label, missing.len(), missing.join("\n"));
+        println!("{} in {}: all {} official lines", repo.label, L::NAME, official.len());
+    }
+}
+
+pub fn sends_the_official_requests<L: Language>() {
+    if !L::RUNS {
+        return println!("{} cannot run under Pulumi's mocks", L::NAME);
+    }
+    for repo in repos() {
+        let schema = repo.schema();
+        let mut cases = cases_from_schema(&schema);
+        cases.push(json!({
+            "name": "provider",
+            "do": "create",
+            "token": format!("pulumi:providers:{}", schema["name"].as_str().unwrap()),
+            "inputs": sample_object(&schema, &schema["provider"]["inputProperties"]),
+        }));
+        let cases = observable::<L>(cases);
+        let [official, ours] = [repo.official(L::NAME), repo.sdk(L::NAME)].map(|sdk| L::observe(&repo, &sdk, &cases));
+        assert_eq!((official.len(), ours.len()), (cases.len(), cases.len()));
+        for ((case, official), ours) in cases.iter().zip(&official).zip(&ours) {
+            assert_eq!(official["token"], case["token"], "Pulumi's SDK gave {official}");
+            let request = |record: &Value| COMPARED.map(|key| record[key].clone());
+            assert_eq!(request(ours), request(official), "{} {}", case["do"], case["token"]);
+        }
+        println!("{} in {}: {} equal requests", repo.label, L::NAME, cases.len());
+    }
+}

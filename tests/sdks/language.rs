@@ -1,0 +1,81 @@
+//! What the suite needs from a language, and the tests that every language then gets.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::repo::Repo;
+
+/// A method that takes `sdk` gets either ours, `repo.sdk(NAME)`, or Pulumi's, `repo.official(NAME)`.
+/// Tests run in parallel on shared repos, so an adapter builds in a `repo::scratch` folder or behind a lock.
+pub trait Language {
+    /// The folder below `sdk/`.
+    const NAME: &'static str;
+    /// The tag of this language's code fences in descriptions.
+    const FENCE: &'static str;
+    /// Whether an explicit provider's inputs, but for strings, are sent as JSON text.
+    const PROVIDER_INPUTS_AS_JSON: bool = true;
+    /// Whether programs run under Pulumi's mocks. If not, `observe` is never asked about Pulumi's SDK.
+    const RUNS: bool = true;
+
+    /// Panics unless the strictest usual checks pass on each SDK.
+    fn compile(repos: &[Repo]);
+
+    /// Panics unless each program type-checks against the SDK.
+    fn check_examples(repo: &Repo, programs: &[String]);
+
+    /// One line for each public name and signature.
+    fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String>;
+
+    /// Our SDK as the language's own parser reads it.
+    fn parse(repo: &Repo) -> Parsed;
+
+    /// One record for each case, as `behaviour.rs` describes.
+    fn observe(repo: &Repo, sdk: &Path, cases: &[Value]) -> Vec<Value>;
+
+    /// Why the language cannot show this case, if so.
+    fn cannot_observe(_case: &Value) -> Option<&'static str> {
+        None
+    }
+}
+
+#[derive(serde::Deserialize)]
+pub struct Parsed {
+    /// Each doc comment, without its markers and with the language's escapes undone.
+    pub docs: Vec<String>,
+    pub identifiers: BTreeSet<String>,
+}
+
+/// Declares the shared tests for a [`Language`] in the current module.
+#[macro_export]
+macro_rules! suite {
+    ($language:ty) => {
+        $crate::suite!($language:
+            corpus::awkward_inputs_compile,
+            corpus::released_providers_compile,
+            corpus::examples_type_check,
+            random_schemas::random_schemas_have_no_clash,
+            behaviour::behaves_as_specified,
+            behaviour::sends_every_awkward_input,
+            drop_in::has_the_official_api,
+            drop_in::sends_the_official_requests,
+            hostile::text_stays_text
+        );
+
+        mod extended {
+            use super::*;
+
+            $crate::suite!($language: corpus::whole_corpus_compiles, corpus::largest_providers_compile);
+        }
+    };
+    ($language:ty: $($module:ident::$check:ident),*) => {
+        $(
+            #[test]
+            #[ignore = "needs toolchains"]
+            fn $check() {
+                $crate::$module::$check::<$language>();
+            }
+        )*
+    };
+}

@@ -1,0 +1,20 @@
+//! The generated SDKs, proven by each language's own toolchain.
+//!
+//! A check is written once, against [`language::Language`]; a language joins all of them with `suite!`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod behaviour;
+mod corpus;
+mod drop_in;
+mod hostile;
+mod language;
+mod outline;
+mod portability;
+mod random_schemas;
+mod repo;
+mod reports;
+
+mod nodejs;
+mod python;

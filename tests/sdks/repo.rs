@@ -1,0 +1,136 @@
+//! Scaffolded repos, each made once and shared by the tests.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+
+use serde_json::Value;
+
+use crate::support;
+
+#[derive(Clone)]
+pub struct Repo {
+    /// Unique among the repos, and usable as a folder name.
+    pub label: String,
+    pub dir: PathBuf,
+}
+
+/// What `tfbridge new` is given.
+#[derive(Default)]
+pub struct Recipe {
+    pub schema: Vec<u8>,
+    pub arguments: Vec<String>,
+    /// TOML to merge into `tfbridge.toml` afterwards.
+    pub overrides: String,
+}
+
+impl Repo {
+    pub fn scaffold(label: &str, recipe: impl FnOnce() -> Recipe) -> Self {
+        let dir = once(&format!("repos/{label}"), |dir| {
+            let recipe = recipe();
+            let schema = scratch(&format!("inputs/{label}")).join("schema.json");
+            fs::write(&schema, &recipe.schema).unwrap();
+            run(tfbridge().arg("new").args(&recipe.arguments).arg("--schema").arg(&schema).arg("--out").arg(dir));
+            if !recipe.overrides.is_empty() {
+                let path = dir.join("tfbridge.toml");
+                let mut config = fs::read_to_string(&path).unwrap().parse().unwrap();
+                merge(&mut config, recipe.overrides.parse().unwrap());
+                fs::write(&path, config.to_string()).unwrap();
+                run(tfbridge().args(["regenerate", "--allow-breaking", "-C"]).arg(dir));
+            }
+        });
+        Self { label: label.to_owned(), dir }
+    }
+
+    pub fn sdk(&self, language: &str) -> PathBuf {
+        self.dir.join("sdk").join(language)
+    }
+
+    /// The SDK that Pulumi's own generator makes from our schema.
+    pub fn official(&self, language: &str) -> PathBuf {
+        let generate = |out: &Path| {
+            run(Command::new(support::official_sdk().unwrap()).arg(self.schema_path()).arg(out).arg(language));
+        };
+        once(&format!("official/{}-{language}", self.label), generate).join(language)
+    }
+
+    pub fn schema_path(&self) -> PathBuf {
+        fs::read_dir(self.dir.join("provider/cmd")).unwrap().next().unwrap().unwrap().path().join("schema.json")
+    }
+
+    /// The Pulumi schema.
+    pub fn schema(&self) -> Value {
+        serde_json::from_slice(&fs::read(self.schema_path()).unwrap()).unwrap()
+    }
+
+    /// Every file, relative to the repo and with `/` between folders.
+    pub fn paths(&self) -> Vec<String> {
+        walkdir::WalkDir::new(&self.dir)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| entry.path().strip_prefix(&self.dir).unwrap().to_str().unwrap().replace('\\', "/"))
+            .collect()
+    }
+}
+
+fn merge(base: &mut toml::Table, over: toml::Table) {
+    for (key, value) in over {
+        match (base.get_mut(&key), value) {
+            (Some(toml::Value::Table(base)), toml::Value::Table(over)) => merge(base, over),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+pub fn tfbridge() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_tfbridge"))
+}
+
+/// An empty folder. It is kept after the run, for a look at what failed.
+pub fn scratch(name: &str) -> PathBuf {
+    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sdks").join(name);
+    if dir.exists() {
+        fs::remove_dir_all(&dir).unwrap();
+    }
+    fs::create_dir_all(&dir).unwrap();
+    dir
+}
+
+/// The scratch folder `name`, which the first caller fills while the others wait.
+pub fn once(name: &str, fill: impl FnOnce(&Path)) -> PathBuf {
+    static FOLDERS: LazyLock<Mutex<HashMap<String, Arc<OnceLock<PathBuf>>>>> = LazyLock::new(Mutex::default);
+    let folder = Arc::clone(FOLDERS.lock().unwrap().entry(name.to_owned()).or_default());
+    let filled = folder.get_or_init(|| {
+        let dir = scratch(name);
+        fill(&dir);
+        dir
+    });
+    filled.clone()
+}
+
+pub fn copy_tree(from: &Path, to: &Path) {
+    for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap) {
+        let target = to.join(entry.path().strip_prefix(from).unwrap());
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target).unwrap();
+        } else {
+            fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
+
+/// A file that sits beside these tests.
+pub fn asset(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/sdks").join(path)
+}
+
+/// Returns what a command prints, and panics with the start of it if the command fails.
+pub fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success(), "{command:?}: {}\n{stdout:.6000}\n{stderr:.6000}", output.status);
+    stdout.into_owned()
+}
