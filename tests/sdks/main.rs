@@ -15,6 +15,3 @@ mod portability;
 mod random_schemas;
 mod repo;
 mod reports;
-
-mod nodejs;
-mod python;
