@@ -1,0 +1,46 @@
+//! What a project stores: `tfbridge.toml`, the lock and the snapshot of upstream. Every other file follows from them.
+
+mod config;
+mod config_file;
+mod kept;
+pub mod linked;
+mod lock;
+mod overrides;
+mod snapshot;
+mod toml_file;
+
+use std::path::Path;
+
+pub use config::{Config, Language, Runtime};
+pub use config_file::ConfigFile;
+pub use kept::{Kept, KeptEntity, KeptProperty};
+pub use lock::Lock;
+pub use overrides::{EntityOverride, Literal, NumberType, PropertyOverride};
+pub use snapshot::Snapshot;
+
+use crate::error::Result;
+
+pub const CONFIG: &str = "tfbridge.toml";
+pub const LOCK: &str = "tfbridge.lock";
+
+#[derive(Clone)]
+pub struct Project {
+    /// Derefs to the [`Config`].
+    pub config: ConfigFile,
+    pub lock: Lock,
+    /// The lock as it is on disk. There is none in a new project, or where it was deleted.
+    pub stored_lock: Option<Lock>,
+    pub snapshot: Snapshot,
+}
+
+impl Project {
+    pub fn new(config: ConfigFile, snapshot: Snapshot) -> Self {
+        Self { config, lock: Lock::default(), stored_lock: None, snapshot }
+    }
+
+    pub fn read(root: &Path) -> Result<Self> {
+        let config = ConfigFile::read(&root.join(CONFIG))?;
+        let stored_lock = Lock::read(&root.join(LOCK))?;
+        Ok(Self { config, lock: stored_lock.clone().unwrap_or_default(), stored_lock, snapshot: Snapshot::read(root)? })
+    }
+}

@@ -1,0 +1,1 @@
+//! Running `terraform` or `tofu`.
