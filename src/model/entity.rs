@@ -1,8 +1,6 @@
 //! The package as the plugin sees it: each Terraform attribute at its own path, with its Pulumi name and shape.
 
-use serde::{Deserialize, Serialize};
-
-use super::Doc;
+use super::{Doc, Literal};
 
 /// A resource, a data source or the provider's configuration.
 #[derive(Clone, Debug, Default)]
@@ -29,11 +27,15 @@ pub enum IdSource {
 pub struct Field {
     pub terraform_name: String,
     pub name: String,
+    /// Other Pulumi names that a stack's state may use for it: its default name, and those that the lock lists.
+    pub former_names: Vec<String>,
     pub shape: Shape,
     pub doc: Doc,
     pub deprecation: Option<String>,
     pub optional: bool,
     pub computed: bool,
+    pub required_input: bool,
+    pub required_output: bool,
     /// Sensitive, write-only, or made secret by the config.
     pub secret: bool,
     /// Not in the Pulumi schema: an `id` that is only the resource's ID, or a `timeouts` left to `customTimeouts`.
@@ -89,17 +91,7 @@ pub struct Object {
     /// The name of the nested type at this path.
     pub type_name: String,
     /// Whether the config or the lock states that name, which then wins any collision.
-    pub type_name_fixed: bool,
+    pub(super) type_name_fixed: bool,
     /// In byte order of the Terraform names.
     pub fields: Vec<Field>,
-}
-
-/// A default value. It has the type of its property; a number's may be an `Integer`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(untagged, expecting = "a boolean, a number or a string")]
-pub enum Literal {
-    Bool(bool),
-    Integer(i64),
-    Number(f64),
-    String(String),
 }

@@ -1,6 +1,19 @@
 //! The package's identity, with every default filled in.
 
-use crate::project::Language;
+use std::collections::BTreeMap;
+
+use heck::ToUpperCamelCase;
+
+use super::names::{is_identifier, upper_first};
+use crate::error::{Error, Result};
+use crate::project::{ConfigFile, Language};
+
+/// Go's keywords, and the names that Go gives a meaning as a package or folder.
+const GO_RESERVED: &str = "break case chan const continue default defer else fallthrough for func go goto if import init \
+    interface internal main map package range return select struct switch testdata type var vendor";
+const PYTHON_RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
+    finally for from global if import in is lambda nonlocal not or pass pulumi raise return try while with yield";
+const MAX_NAME: usize = 48;
 
 /// Names, the version and URLs are validated; the other strings are arbitrary text.
 #[derive(Clone, Debug)]
@@ -29,6 +42,8 @@ pub struct Metadata {
     pub dotnet_root_namespace: String,
     /// `Random`.
     pub dotnet_name: String,
+    /// The C# namespace of a module, where it is not the module's name with a capital.
+    pub dotnet_namespaces: BTreeMap<String, String>,
     /// The module of `sdk/go.mod`: `github.com/acme/pulumi-random/sdk`, with `/vN` from version 2 on.
     pub go_sdk_module: String,
     /// The root Go package, `random`, in `sdk/go/random`.
@@ -38,6 +53,54 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    pub fn new(config: &ConfigFile) -> Result<Self> {
+        validate(config)?;
+        let package = &config.package;
+        let name = package.name.clone();
+        let repository = match &package.repository {
+            Some(url) => url.trim_end_matches('/').trim_end_matches(".git").to_owned(),
+            None => format!("https://example.com/pulumi-{name}"),
+        };
+        let location = repository.trim_start_matches("https://");
+        let major = if package.version.major >= 2 { format!("/v{}", package.version.major) } else { String::new() };
+        let dotnet_default = format!("Pulumi.{}", name.split('-').map(upper_first).collect::<String>());
+        let dotnet = config.dotnet.package.as_ref().unwrap_or(&dotnet_default);
+        let (dotnet_root_namespace, dotnet_name) = dotnet.rsplit_once('.').unwrap_or_default();
+        let mut languages = package.languages.clone().unwrap_or_else(|| Language::ALL.to_vec());
+        languages.sort();
+        languages.dedup();
+        let upstream = &config.upstream.address.name;
+
+        Ok(Self {
+            version: package.version.clone(),
+            display_name: package.display_name.clone().unwrap_or_else(|| name.to_upper_camel_case()),
+            description: (package.description.clone())
+                .unwrap_or_else(|| format!("A Pulumi package bridged from the Terraform provider {upstream}.")),
+            publisher: package.publisher.clone(),
+            license: package.license.clone().unwrap_or_else(|| "Apache-2.0".to_owned()),
+            homepage: package.homepage.clone(),
+            logo_url: package.logo.clone(),
+            plugin_download_url: (package.plugin_download_url.clone())
+                .or_else(|| location.strip_prefix("github.com/").map(|path| format!("github://api.github.com/{path}"))),
+            keywords: package.keywords.clone(),
+            languages,
+            node_package: config.nodejs.package.clone().unwrap_or_else(|| format!("@pulumi/{name}")),
+            python_package: (config.python.package.clone())
+                .unwrap_or_else(|| format!("pulumi_{}", name.replace('-', "_"))),
+            dotnet_root_namespace: dotnet_root_namespace.to_owned(),
+            dotnet_name: dotnet_name.to_owned(),
+            dotnet_namespaces: config.dotnet.namespaces.clone(),
+            go_sdk_module: config.go.module.clone().unwrap_or_else(|| format!("{location}/sdk")) + &major,
+            go_package: config.go.package.clone().unwrap_or_else(|| match name.replace('-', "") {
+                word if is_among(GO_RESERVED, &word) => format!("{word}pkg"),
+                word => word,
+            }),
+            go_provider_module: format!("{location}/provider{major}"),
+            repository,
+            name,
+        })
+    }
+
     pub fn go_import_path(&self) -> String {
         format!("{}/go/{}", self.go_sdk_module, self.go_package)
     }
@@ -51,4 +114,119 @@ impl Metadata {
     pub fn provider_variable(&self) -> String {
         format!("TFBRIDGE_PROVIDER_{}", self.name.to_uppercase().replace('-', "_"))
     }
+}
+
+/// Refuses a name that Pulumi or an SDK could not use, and suggests one that would do.
+pub fn check_name(name: &str) -> Result<()> {
+    let suggestion = package_name(name);
+    if suggestion == name {
+        return Ok(());
+    }
+    let cause = match tool_prefix(name) {
+        Some(prefix) => format!(
+            "the package name `{name}` must not start with `{prefix}`, which names repositories and executables"
+        ),
+        None if name == "pulumi" => "the package name `pulumi` is Pulumi's own".to_owned(),
+        None => format!(
+            "`{name}` is not a package name: use up to {MAX_NAME} lower-case letters, digits, `-` and `_`, starting with a letter"
+        ),
+    };
+    Err(Error::new(cause).hint(format!("use `{suggestion}`")))
+}
+
+/// The valid package name that is nearest to `text`.
+pub fn package_name(text: &str) -> String {
+    let lower = text.to_ascii_lowercase();
+    let words: Vec<_> =
+        lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let joined = words.join("-");
+    let mut rest = joined.as_str();
+    while let Some(prefix) = tool_prefix(rest) {
+        rest = &rest[prefix.len()..];
+    }
+    let name: String =
+        super::names::spell_leading_digit(rest.trim_start_matches(['_', '-'])).chars().take(MAX_NAME).collect();
+    match name.to_ascii_lowercase().trim_end_matches(['_', '-']) {
+        "" | "pulumi" => "bridged".to_owned(),
+        name => name.to_owned(),
+    }
+}
+
+fn is_among(words: &str, name: &str) -> bool {
+    words.split(' ').any(|word| word == name)
+}
+
+fn tool_prefix(name: &str) -> Option<&'static str> {
+    ["terraform-provider-", "pulumi-resource-", "pulumi-"].into_iter().find(|prefix| name.starts_with(prefix))
+}
+
+/// An `https://` URL whose host and path can be a Go module path.
+pub fn is_repository_url(url: &str) -> bool {
+    url.strip_prefix("https://").is_some_and(|location| is_module_path(location.trim_end_matches('/')))
+}
+
+fn is_module_path(path: &str) -> bool {
+    let is_element = |element: &str| {
+        !element.is_empty()
+            && !element.starts_with(['.', '-'])
+            && !element.ends_with('.')
+            && element.chars().all(|c| c.is_ascii_alphanumeric() || "-._~".contains(c))
+    };
+    path.split('/').all(is_element) && path.split('/').next().is_some_and(|host| host.contains('.'))
+}
+
+fn is_url(url: &str) -> bool {
+    url.split_once("://").is_some_and(|(scheme, rest)| is_identifier(scheme) && !rest.is_empty())
+        && url.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:/?#@!&()*+,;=%${}".contains(c))
+}
+
+fn is_npm_name(name: &str) -> bool {
+    let is_part = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-._".contains(c))
+    };
+    match name.strip_prefix('@').map(|scoped| scoped.split_once('/')) {
+        Some(parts) => parts.is_some_and(|(scope, name)| is_part(scope) && is_part(name)),
+        None => is_part(name),
+    }
+}
+
+fn validate(config: &ConfigFile) -> Result<()> {
+    let package = &config.package;
+    check_name(&package.name).map_err(|error| error.at(config.place(&["package", "name"])))?;
+    let check = |keys: &[&str], value: &Option<String>, valid: &dyn Fn(&str) -> bool, example: &str| match value {
+        Some(value) if !valid(value) => Err(Error::new(format!("`{value}` cannot be `{}`", keys.join(".")))
+            .at(config.place(keys))
+            .hint(format!("write it like `{example}`"))),
+        _ => Ok(()),
+    };
+    let is_spdx =
+        |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || " -.+():".contains(c));
+    let is_short_identifier = |name: &str| is_identifier(name) && name.len() <= 2 * MAX_NAME;
+    let is_go_package =
+        |name: &str| is_short_identifier(name) && !name.starts_with('_') && !is_among(GO_RESERVED, name);
+    let is_namespace = |name: &str| name.contains('.') && name.split('.').all(is_short_identifier);
+    let repository = "https://example.com/owner/repository";
+    check(&["package", "repository"], &package.repository, &is_repository_url, repository)?;
+    check(&["package", "homepage"], &package.homepage, &is_url, "https://example.com")?;
+    check(&["package", "logo"], &package.logo, &is_url, "https://example.com/logo.png")?;
+    check(
+        &["package", "plugin-download-url"],
+        &package.plugin_download_url,
+        &is_url,
+        "github://api.github.com/OWNER/REPO",
+    )?;
+    check(&["package", "license"], &package.license, &is_spdx, "Apache-2.0")?;
+    check(&["upstream", "license"], &config.upstream.license, &is_spdx, "MPL-2.0")?;
+    check(&["upstream", "repository"], &config.upstream.repository, &is_url, repository)?;
+    check(&["tfbridge", "repository"], &config.tfbridge.repository, &is_url, repository)?;
+    check(&["nodejs", "package"], &config.nodejs.package, &is_npm_name, "@scope/name")?;
+    let is_python_package = |name: &str| is_short_identifier(name) && !is_among(PYTHON_RESERVED, name);
+    check(&["python", "package"], &config.python.package, &is_python_package, "pulumi_name")?;
+    check(&["dotnet", "package"], &config.dotnet.package, &is_namespace, "Company.Name")?;
+    check(&["go", "module"], &config.go.module, &is_module_path, "example.com/owner/repository/sdk")?;
+    check(&["go", "package"], &config.go.package, &is_go_package, "name")?;
+    config.dotnet.namespaces.iter().try_for_each(|(module, namespace)| {
+        check(&["dotnet", "namespaces", module], &Some(namespace.clone()), &is_short_identifier, "BlockStorage")
+    })
 }

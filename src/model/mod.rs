@@ -1,11 +1,28 @@
 //! From upstream's schema, the config and the lock to the Pulumi package.
 
+mod build;
+mod credentials;
 mod doc;
 mod entity;
+mod fields;
+mod inflect;
+mod members;
 mod metadata;
+mod names;
 mod package;
+mod rules;
+mod suggest;
+mod tokens;
+mod types;
 
+pub use build::{Unmatched, build};
+pub use credentials::{Credential, credentials};
 pub use doc::{Doc, Mention};
-pub use entity::{AutoName, Entity, Field, IdSource, Literal, Object, Shape};
-pub use metadata::Metadata;
+pub use entity::{AutoName, Entity, Field, IdSource, Object, Shape};
+pub use inflect::{plural, singular};
+pub use metadata::{Metadata, check_name, is_repository_url, package_name};
 pub use package::{Function, ObjectType, Owner, Package, Property, Resource, Token, Type, TypeId};
+pub use rules::Section;
+pub use suggest::{Saving, module_suggestions, sharing_suggestions};
+
+pub use crate::project::Literal;

@@ -59,6 +59,7 @@ impl fmt::Display for Token {
     }
 }
 
+#[derive(Default)]
 pub struct Resource {
     pub token: Token,
     pub doc: Doc,

@@ -1,0 +1,185 @@
+//! The tree of fields of one resource, data source or provider configuration.
+
+mod naming;
+mod overrides;
+mod top_level;
+
+use std::collections::HashMap;
+
+use super::inflect::singular;
+use super::members::{Body, Member, Value};
+use super::rules::{PropertyRule, Section, join};
+use super::{Doc, Entity, Field, IdSource, Mention, Object, Shape, names};
+use crate::error::Result;
+use crate::project::{ConfigFile, EntityOverride, KeptEntity, KeptProperty, NumberType, PropertyOverride};
+use crate::terraform::docs::Page;
+use crate::terraform::{Block, Nesting, Type};
+
+/// All that decides one entity's fields.
+pub struct Builder<'a> {
+    pub config: &'a ConfigFile,
+    pub section: Section,
+    pub terraform_name: &'a str,
+    /// The Terraform name without the provider's prefix.
+    pub short_name: &'a str,
+    pub settings: &'a EntityOverride,
+    pub rules: Vec<&'a PropertyRule<'a>>,
+    /// Whether an override that does not fit is an error.
+    pub strict: bool,
+    pub kept: Option<&'a KeptEntity>,
+    pub page: Option<&'a Page>,
+    /// Every resource and data source, by Terraform name.
+    pub entities: &'a HashMap<&'a str, Mention>,
+    pub renames: Vec<String>,
+}
+
+/// A member with all that is settled before its name is.
+struct Draft<'a> {
+    member: Member<'a>,
+    path: String,
+    settings: PropertyOverride,
+    kept: Option<&'a KeptProperty>,
+    /// Whether it is a list or set that becomes its one element.
+    flattened: bool,
+    hidden: bool,
+    name: String,
+    former_names: Vec<String>,
+}
+
+impl<'a> Builder<'a> {
+    /// `root` starts the names of its nested types.
+    pub fn entity(&mut self, block: &'a Block, root: &str) -> Result<Entity> {
+        let mut fields = self.fields(Body::Block(block), "", root)?;
+        let mut id = IdSource::Missing;
+        if self.section == Section::Resources {
+            id = self.id_source(&fields);
+            self.auto_name(&mut fields);
+        }
+        Ok(Entity {
+            terraform_name: self.terraform_name.to_owned(),
+            fields,
+            id,
+            delete_before_replace: self.settings.delete_before_replace == Some(true),
+        })
+    }
+
+    fn fields(&mut self, body: Body<'a>, parent: &str, parent_type: &str) -> Result<Vec<Field>> {
+        let members = body.members().into_iter();
+        let mut drafts = members.map(|member| self.draft(member, parent)).collect::<Result<Vec<_>>>()?;
+        self.name_all(&mut drafts, parent.is_empty())?;
+        let docs: Vec<_> = drafts.iter().map(|draft| self.doc(draft, &drafts)).collect();
+        let mut fields = Vec::with_capacity(drafts.len());
+        for (draft, doc) in drafts.into_iter().zip(docs) {
+            fields.push(self.field(draft, doc, parent_type)?);
+        }
+        Ok(fields)
+    }
+
+    fn draft(&self, member: Member<'a>, parent: &str) -> Result<Draft<'a>> {
+        let path = join(parent, member.name);
+        let settings = self.overrides(&member, &path, parent.is_empty())?;
+        let mut kept = self.kept.and_then(|kept| kept.properties.get(&path));
+        let former_names = kept.map(|kept| kept.former_names.clone()).unwrap_or_default();
+        // A shape that the config changes does not take the name that was kept for the other shape.
+        let kept_shape = kept.and_then(|kept| kept.max_items_one).unwrap_or(member.at_most_one());
+        if settings.max_items_one.is_some_and(|wanted| wanted != kept_shape) {
+            kept = None;
+        }
+        let flattened = member.is_list() && settings.max_items_one.unwrap_or(kept_shape);
+        let mut draft =
+            Draft { member, path, settings, kept, flattened, hidden: false, name: String::new(), former_names };
+        draft.hidden = parent.is_empty() && self.is_hidden(&draft);
+        Ok(draft)
+    }
+
+    /// The schema's description, or else that of upstream's docs.
+    fn doc(&self, draft: &Draft, siblings: &[Draft]) -> Doc {
+        let described = draft.member.description.filter(|text| !text.trim().is_empty());
+        let mut doc = Doc::new(described.or_else(|| self.page?.property(&draft.path)).cloned());
+        doc.find_mentions(|word| match siblings.binary_search_by_key(&word, |sibling| sibling.member.name) {
+            Ok(index) => (!siblings[index].hidden).then(|| Mention::Property(siblings[index].name.clone())),
+            Err(_) => self.entities.get(word).cloned(),
+        });
+        doc
+    }
+
+    fn field(&mut self, draft: Draft<'a>, doc: Doc, parent_type: &str) -> Result<Field> {
+        let object = draft.member.body().map(|body| self.object(body, &draft, parent_type)).transpose()?;
+        let Draft { member, settings, .. } = draft;
+        let env = settings.env.unwrap_or_default();
+        let has_default = !env.is_empty() || settings.default.is_some();
+        Ok(Field {
+            terraform_name: member.name.to_owned(),
+            name: draft.name,
+            former_names: draft.former_names,
+            shape: shape(member.value, draft.flattened, settings.number_type == Some(NumberType::Integer), object),
+            doc,
+            deprecation: member.deprecation.map(str::to_owned),
+            optional: member.optional,
+            computed: member.computed,
+            required_input: settings.required_input.unwrap_or(!member.optional && !member.computed && !has_default),
+            required_output: settings.required_output.unwrap_or(!member.optional || member.computed),
+            secret: settings.secret.unwrap_or(member.sensitive),
+            hidden: draft.hidden,
+            auto_name: None,
+            env,
+            default: settings.default,
+            csharp_name: settings.csharp_name,
+        })
+    }
+
+    fn object(&mut self, body: Body<'a>, draft: &Draft, parent_type: &str) -> Result<Object> {
+        // The types of configuration keep their variable's plural.
+        let is_array = draft.member.is_list() && !draft.flattened && !parent_type.is_empty();
+        let name = draft.settings.type_name.clone().unwrap_or_else(|| {
+            let word = is_array.then(|| singular(&draft.name)).filter(|word| !word.is_empty());
+            names::nested_type(parent_type, word.as_deref().unwrap_or(&draft.name))
+        });
+        let fields = self.fields(body, &draft.path, &name)?;
+        let kept = draft.kept.and_then(|kept| kept.type_name.clone()).filter(|kept| names::is_identifier(kept));
+        let kept = kept.filter(|_| draft.settings.type_name.is_none());
+        Ok(Object {
+            type_name_fixed: kept.is_some() || draft.settings.type_name.is_some(),
+            type_name: kept.unwrap_or(name),
+            fields,
+        })
+    }
+
+    /// `aws_vpc.cidr_block`, for messages.
+    fn full_path(&self, path: &str) -> String {
+        match self.section {
+            Section::Provider => format!("provider.{path}"),
+            Section::Resources => format!("{}.{path}", self.terraform_name),
+            Section::DataSources => format!("data.{}.{path}", self.terraform_name),
+        }
+    }
+}
+
+/// `object` is what lies below the value's collections, if that is an object.
+fn shape(value: Value, flattened: bool, integer: bool, object: Option<Object>) -> Shape {
+    let list = if flattened { Shape::One } else { Shape::List };
+    match value {
+        Value::Nested { nesting, .. } => {
+            let object = object.map_or(Shape::Any, Shape::Object);
+            match nesting {
+                Nesting::Single | Nesting::Group => object,
+                Nesting::List | Nesting::Set => list(Box::new(object)),
+                Nesting::Map => Shape::Map(Box::new(object)),
+            }
+        }
+        Value::Type(ty) => match ty {
+            Type::Bool => Shape::Bool,
+            Type::Number if integer => Shape::Integer,
+            Type::Number => Shape::Number,
+            Type::String => Shape::String,
+            Type::Dynamic | Type::Tuple(_) => Shape::Any,
+            Type::Object(_) => object.map_or(Shape::Any, Shape::Object),
+            Type::List(element) | Type::Set(element) => {
+                list(Box::new(shape(Value::Type(element), false, integer, object)))
+            }
+            // The official bridge takes a map of unknown elements for a map of strings.
+            Type::Map(element) if **element == Type::Dynamic => Shape::Map(Box::new(Shape::String)),
+            Type::Map(element) => Shape::Map(Box::new(shape(Value::Type(element), false, integer, object))),
+        },
+    }
+}

@@ -1,0 +1,304 @@
+//! The tokens of resources and functions, no two equal but for case.
+
+use std::collections::HashMap;
+
+use super::Token;
+use super::names::{is_identifier, lower_first, pascal, portable, spell_leading_digit, versioned};
+use super::rules::{Rules, Section};
+use crate::error::{Error, Result};
+use crate::project::{ConfigFile, EntityOverride, KeptEntity};
+use crate::terraform::{Block, Provider};
+
+/// Folders and namespaces that the SDKs or their toolchains use for themselves.
+const RESERVED_MODULES: &[&str] = &[
+    "bin",
+    "config",
+    "inputs",
+    "internal",
+    "main",
+    "obj",
+    "outputs",
+    "provider",
+    "pulumi",
+    "testdata",
+    "types",
+    "utilities",
+    "vendor",
+];
+const MAX_MODULE: usize = 48;
+
+impl Token {
+    pub fn new(package: &str, module: &str, name: &str) -> Self {
+        Self::with_file(package, module, &lower_first(name), name)
+    }
+
+    pub(super) fn with_file(package: &str, module: &str, file: &str, name: &str) -> Self {
+        Self {
+            text: [package, ":", module, "/", file, ":", name].concat(),
+            module: module.to_owned(),
+            name: name.to_owned(),
+        }
+    }
+
+    /// Reads a token of `package` that every SDK can use.
+    pub fn parse(package: &str, text: &str) -> Option<Self> {
+        let (middle, name) = text.strip_prefix(package)?.strip_prefix(':')?.split_once(':')?;
+        let (module, file) = middle.split_once('/')?;
+        let valid = is_module(module) && is_identifier(file) && is_identifier(name) && name != "pulumi";
+        valid.then(|| Self::with_file(package, module, file, name))
+    }
+
+    /// What must differ between two tokens for their files to differ on every file system.
+    fn key(&self) -> String {
+        format!("{}:{}", self.module, self.name).to_ascii_lowercase()
+    }
+}
+
+pub fn is_module(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    // Pulumi takes any module that starts with `index` for the root.
+    name == Token::ROOT
+        || (name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.chars().all(|c| c.is_ascii_alphanumeric())
+            && name.len() <= MAX_MODULE
+            && !lower.starts_with(Token::ROOT)
+            && !RESERVED_MODULES.contains(&lower.as_str()))
+}
+
+fn module_error(name: &str) -> Error {
+    Error::new(format!("`{name}` cannot be a module")).hint(format!(
+        "use a lower-case letter, then letters and digits; do not start with `index`, and avoid {}",
+        RESERVED_MODULES.join(", ")
+    ))
+}
+
+/// The text that the provider's names start with: what all resources have before their first `_`, or else its type.
+pub fn prefix(provider: &Provider) -> &str {
+    let mut starts = provider.resources.names().map(|name| name.split_once('_').map(|(start, _)| start));
+    let first = starts.next().flatten().filter(|first| !first.is_empty());
+    first.filter(|_| starts.all(|start| start == first)).unwrap_or(&provider.address.name)
+}
+
+/// The name without the prefix, unless it lacks it or nothing would be left.
+pub fn short_name<'a>(prefix: &str, name: &'a str) -> &'a str {
+    let rest = name.strip_prefix(prefix).map(|rest| rest.trim_start_matches('_'));
+    rest.filter(|rest| rest.contains(char::is_alphanumeric)).unwrap_or(name)
+}
+
+/// A resource or data source that is to be in the package.
+pub struct Entry<'a> {
+    pub terraform_name: &'a str,
+    pub block: &'a Block,
+    pub settings: EntityOverride,
+    pub kept: Option<&'a KeptEntity>,
+    pub token: Token,
+    pub aliases: Vec<String>,
+}
+
+pub struct Tokens<'a> {
+    pub config: &'a ConfigFile,
+    pub prefix: &'a str,
+    pub section: Section,
+    pub rules: &'a Rules<'a>,
+}
+
+impl Tokens<'_> {
+    /// Gives each entry its token and aliases. `all` has the section's every name, excluded ones too.
+    pub fn assign<'n>(
+        &self,
+        entries: &mut [Entry],
+        all: impl Iterator<Item = &'n str>,
+        renames: &mut Vec<String>,
+    ) -> Result<()> {
+        let package = &self.config.package.name;
+        let mut defaults = HashMap::new();
+        let mut taken = HashMap::new();
+        for name in all {
+            let token = Token::new(package, Token::ROOT, &self.class_name(short_name(self.prefix, name), true));
+            defaults.insert(name, self.claim(token, name, &mut taken).text);
+        }
+
+        // The config's tokens are claimed first, then the lock's, then the rest in Terraform's order.
+        let mut wishes = Vec::new();
+        for (index, entry) in entries.iter().enumerate() {
+            wishes.push((self.wanted(entry)?, index));
+        }
+        wishes.sort_by_key(|((rank, _), _)| *rank);
+        let mut taken = HashMap::new();
+        for ((rank, wanted), index) in wishes {
+            let entry = &mut entries[index];
+            let name = entry.terraform_name;
+            if let Some(&other) = taken.get(&wanted.key()) {
+                self.refuse_stated(&wanted, [name, other])?;
+            }
+            entry.token = self.claim(wanted.clone(), name, &mut taken);
+            let (noun, shown) = (self.section.noun(), name.escape_debug());
+            if entry.token != wanted {
+                let other = taken[&wanted.key()].escape_debug();
+                renames.push(format!(
+                    "The {noun} `{shown}` is named `{}`: `{other}` has `{}`, ignoring case.",
+                    entry.token.name, wanted.name
+                ));
+            } else if rank == Rank::Default && !name.starts_with(self.prefix) {
+                renames.push(format!(
+                    "The {noun} `{shown}` is named `{}`: it lacks the prefix `{}`.",
+                    wanted.name,
+                    self.prefix.escape_debug()
+                ));
+            }
+        }
+
+        if self.section == Section::Resources {
+            self.alias(entries, &defaults)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the token, or the first versioned one that is free.
+    fn claim<'n>(&self, mut token: Token, owner: &'n str, taken: &mut HashMap<String, &'n str>) -> Token {
+        let renamed = |name: &str| Token::new(&self.config.package.name, &token.module, name);
+        if taken.contains_key(&token.key()) {
+            token = renamed(&versioned(&token.name, |name| !taken.contains_key(&renamed(name).key())));
+        }
+        taken.insert(token.key(), owner);
+        token
+    }
+
+    /// Moving a published name aside for an override would be a silent rename, so it is an error.
+    fn refuse_stated(&self, token: &Token, names: [&str; 2]) -> Result<()> {
+        let is_stated = |settings: &EntityOverride| settings.name.is_some() || settings.token.is_some();
+        let Some(stated) = names.into_iter().find(|name| is_stated(&self.rules.entity(name))) else { return Ok(()) };
+        Err(Error::new(format!("`{}` and `{}` would both be `{token}`, ignoring case", names[0], names[1]))
+            .at(self.rules.place(stated, "name", is_stated))
+            .hint("give one of them another `name` or `module`"))
+    }
+
+    fn wanted(&self, entry: &Entry) -> Result<(Rank, Token)> {
+        let (package, name, settings) = (&self.config.package.name, entry.terraform_name, &entry.settings);
+        let is_class = |token: &Token| {
+            let is_provider = token.is_root() && token.name.eq_ignore_ascii_case("provider");
+            let starts =
+                if self.section == Section::Resources { char::is_ascii_uppercase } else { char::is_ascii_lowercase };
+            token.name.starts_with(|c| starts(&c)) && !is_provider
+        };
+        let parse = |text: &str| Token::parse(package, text).filter(is_class);
+        let example = if self.section == Section::Resources { "Bucket" } else { "getBucket" };
+        if let Some(text) = &settings.token {
+            return parse(text).map(|token| (Rank::Config, token)).ok_or_else(|| {
+                Error::new(format!("`{text}` cannot be the token of `{name}`"))
+                    .at(self.rules.place(name, "token", |settings| settings.token.is_some()))
+                    .hint(format!("write it like `{}`", Token::new(package, "storage", example)))
+            });
+        }
+
+        let (listed, short) = self.module(name);
+        let module = settings.module.as_deref().unwrap_or(listed);
+        if !is_module(module) {
+            return Err(module_error(module).at(self.rules.place(name, "module", |settings| settings.module.is_some())));
+        }
+        if let Some(class) = &settings.name {
+            return parse(&Token::new(package, module, class).text).map(|token| (Rank::Config, token)).ok_or_else(
+                || {
+                    Error::new(format!("`{class}` cannot be the name of `{name}`"))
+                        .at(self.rules.place(name, "name", |settings| settings.name.is_some()))
+                        .hint(format!("use letters and digits, like `{example}`; `Provider` is taken"))
+                },
+            );
+        }
+        let kept = entry.kept.and_then(|kept| parse(kept.token.as_ref()?)).filter(|token| token.module == module);
+        Ok(match kept {
+            Some(token) => (Rank::Lock, token),
+            None => (Rank::Default, Token::new(package, module, &self.class_name(short, module == Token::ROOT))),
+        })
+    }
+
+    /// The module whose prefix fits the most of `name`, and what is left of the name.
+    fn module<'n>(&self, name: &'n str) -> (&str, &'n str) {
+        let short = short_name(self.prefix, name);
+        let listed = self
+            .config
+            .modules
+            .iter()
+            .flat_map(|(module, prefixes)| prefixes.iter().map(move |prefix| (module, prefix)));
+        let fits =
+            listed.filter_map(|(module, prefix)| Some((module, prefix, self.after_module_prefix(prefix, name)?)));
+        match fits.min_by_key(|(_, _, rest)| rest.len()) {
+            Some((module, prefix, rest)) if prefix.ends_with('_') && rest.contains(char::is_alphanumeric) => {
+                (module, rest)
+            }
+            Some((module, ..)) => (module, short),
+            None => (Token::ROOT, short),
+        }
+    }
+
+    /// A module's prefix may be written with or without the provider's.
+    fn after_module_prefix<'n>(&self, prefix: &str, name: &'n str) -> Option<&'n str> {
+        short_name(self.prefix, name).strip_prefix(prefix).or_else(|| name.strip_prefix(prefix))
+    }
+
+    fn class_name(&self, short: &str, in_root: bool) -> String {
+        let name = pascal(&portable(short));
+        match self.section {
+            Section::Resources if in_root && name.eq_ignore_ascii_case("provider") => {
+                pascal(&self.config.package.name) + &name
+            }
+            Section::Resources => spell_leading_digit(&name),
+            _ => format!("get{name}"),
+        }
+    }
+
+    /// A resource that the config moved is also known by its default token, so that no stack replaces it.
+    fn alias(&self, entries: &mut [Entry], defaults: &HashMap<&str, String>) -> Result<()> {
+        let in_use: HashMap<String, &str> =
+            entries.iter().map(|entry| (entry.token.text.clone(), entry.terraform_name)).collect();
+        for entry in entries {
+            let name = entry.terraform_name;
+            let stated = entry.settings.aliases.iter().flatten();
+            let is_token = |text: &str| {
+                text.split(':').count() == 3 && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c))
+            };
+            if let Some(bad) =
+                stated.clone().find(|alias| !is_token(alias) || in_use.get(*alias).is_some_and(|user| *user != name))
+            {
+                return Err(Error::new(format!("`{bad}` cannot be an alias of `{name}`"))
+                    .at(self.rules.place(name, "aliases", |settings| settings.aliases.is_some()))
+                    .hint(format!("give a whole token that no other resource has, like `{}`", defaults[name])));
+            }
+            let kept = entry.kept.iter().flat_map(|kept| kept.aliases.iter().chain(&kept.token));
+            let moved = !entry.token.is_root() || entry.settings.name.is_some() || entry.settings.token.is_some();
+            let all = stated.chain(kept).chain(moved.then(|| &defaults[name]));
+            entry.aliases = all.filter(|alias| is_token(alias) && !in_use.contains_key(*alias)).cloned().collect();
+            entry.aliases.sort();
+            entry.aliases.dedup();
+        }
+        Ok(())
+    }
+
+    /// Refuses a module that no SDK could have, and, if `names` are given, a prefix that fits none of them.
+    pub fn check_modules(&self, names: Option<&[&str]>) -> Result<()> {
+        for (module, prefixes) in &self.config.modules {
+            let place = || self.config.place(&["modules", module]);
+            if !is_module(module) {
+                return Err(module_error(module).at(place()));
+            }
+            let Some(names) = names else { continue };
+            let unused = |prefix: &&String| !names.iter().any(|name| self.after_module_prefix(prefix, name).is_some());
+            if let Some(prefix) = prefixes.iter().find(unused) {
+                let shorts = names.iter().map(|name| short_name(self.prefix, name));
+                let starts =
+                    shorts.flat_map(|short| short.match_indices('_').map(|(end, _)| &short[..=end]).chain([short]));
+                return Err(Error::new(format!("no resource or data source starts with `{prefix}`"))
+                    .at(place())
+                    .nearest(short_name(self.prefix, prefix), starts));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Config,
+    Lock,
+    Default,
+}
