@@ -24,7 +24,9 @@ impl Ui {
     pub fn result(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!("cannot write to stdout: {error}"))),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Error::new(format!("cannot write to stdout: {error}")))
+            }
             _ => Ok(()),
         }
     }
@@ -56,7 +58,8 @@ impl Ui {
         if self.quiet || files < LONG_WORK {
             return ProgressBar::hidden();
         }
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} files").unwrap_or_else(|_| ProgressStyle::default_bar());
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} files")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
         ProgressBar::new(files as u64).with_style(style).with_message(action).with_finish(ProgressFinish::AndClear)
     }
 }

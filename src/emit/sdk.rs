@@ -32,7 +32,12 @@ pub struct PluginRecord<'a> {
 
 impl<'a> PluginRecord<'a> {
     pub fn new(meta: &'a Metadata) -> Self {
-        Self { resource: true, name: &meta.name, version: meta.version.to_string(), server: meta.plugin_download_url.as_deref() }
+        Self {
+            resource: true,
+            name: &meta.name,
+            version: meta.version.to_string(),
+            server: meta.plugin_download_url.as_deref(),
+        }
     }
 
     pub fn render(&self) -> Result<Vec<u8>> {

@@ -24,10 +24,11 @@ impl Templates {
 
     /// Renders a template with the fields of `view` as its variables.
     pub fn render(&self, name: &str, view: &impl Serialize) -> Result<Vec<u8>> {
-        Context::from_serialize(view)
-            .and_then(|context| self.0.render(name, &context))
-            .map(String::into_bytes)
-            .map_err(|error| Error::new(format!("cannot render the template `{name}`: {error}")).hint("this is a bug in tfbridge"))
+        Context::from_serialize(view).and_then(|context| self.0.render(name, &context)).map(String::into_bytes).map_err(
+            |error| {
+                Error::new(format!("cannot render the template `{name}`: {error}")).hint("this is a bug in tfbridge")
+            },
+        )
     }
 }
 

@@ -1,0 +1,89 @@
+//! Arguments, and everything that prints.
+
+mod check;
+mod diff;
+mod docs;
+mod doctor;
+mod link;
+mod new;
+mod pins;
+mod regenerate;
+mod schema;
+mod ui;
+mod upstream;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Result, Status};
+use ui::Ui;
+
+const AFTER_HELP: &str = "\
+Example:
+  terraform providers schema -json > schema.json
+  tfbridge new --schema schema.json --out pulumi-random
+
+Exit status: 0 done, 1 a finding such as drift, 2 bad usage or input, 3 breaking changes.";
+
+/// Turn a Terraform provider into a complete, publishable Pulumi provider
+#[derive(Parser)]
+#[command(name = "tfbridge", bin_name = "tfbridge", version, after_help = AFTER_HELP)]
+struct Cli {
+    /// Print only results and errors
+    #[arg(short, long, global = true, display_order = 100)]
+    quiet: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Scaffold a Pulumi provider from a Terraform provider
+    New(new::Args),
+    /// Bring a project up to date with its config or a new upstream version
+    Regenerate(regenerate::Args),
+    /// Check, offline and without writing, that a project's files are up to date
+    Check(check::Args),
+    /// List the changes between two schemas as the SDKs' users will feel them
+    Diff(diff::Args),
+    /// Print the Pulumi schema of a Terraform provider
+    Schema(schema::Args),
+    /// Resolve the Go versions and replace directives for a provider's go.mod
+    Pins(pins::Args),
+    /// Check the Go toolchain and go.mod files, or explain a failed build's log
+    Doctor(doctor::Args),
+    /// Print the completion script for a shell
+    #[command(
+        after_help = "Example:\n  tfbridge completions bash > ~/.local/share/bash-completion/completions/tfbridge"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command line of this process.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let ui = Ui { quiet: cli.quiet };
+    let status = dispatch(cli.command, &ui).unwrap_or_else(|error| {
+        ui.error(&error);
+        error.status
+    });
+    ExitCode::from(status.code())
+}
+
+fn dispatch(command: Command, ui: &Ui) -> Result<Status> {
+    match command {
+        Command::New(args) => new::run(args, ui),
+        Command::Regenerate(args) => regenerate::run(args, ui),
+        Command::Check(args) => check::run(args, ui),
+        Command::Diff(args) => diff::run(args, ui),
+        Command::Schema(args) => schema::run(args, ui),
+        Command::Pins(args) => pins::run(args, ui),
+        Command::Doctor(args) => doctor::run(args, ui),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tfbridge", &mut script);
+            ui.result(script).map(|()| Status::Done)
+        }
+    }
+}

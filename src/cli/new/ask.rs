@@ -1,0 +1,66 @@
+//! The questions that `tfbridge new` asks on a terminal when it is given no provider.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use dialoguer::Input;
+
+use super::{Args, default_folder, repository_url};
+use crate::error::{Error, Result};
+use crate::terraform::{self, MAX_SCHEMA_BYTES, Query};
+use crate::text::Source;
+use crate::{model, plan};
+
+/// Asks for the provider, and for what else the flags leave open.
+pub fn complete(args: &mut Args) -> Result<()> {
+    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        return Err(Error::new("no provider was given")
+            .hint("name one, as in `tfbridge new hashicorp/random@3.9.0`, or give its schema with `--schema FILE`"));
+    }
+    let is_file = |answer: &str| Path::new(answer).is_file() || answer.ends_with(".json");
+    let upstream_type = |answer: &str| {
+        if is_file(answer) {
+            terraform::parse(&Source::read(Path::new(answer), MAX_SCHEMA_BYTES)?, None)
+                .map(|provider| provider.address.name)
+        } else {
+            answer.parse::<Query>().map(|query| query.name)
+        }
+    };
+    let prompt = "Terraform provider (such as hashicorp/random@3.9.0) or schema file";
+    let (provider, upstream_type) = ask(prompt, None, |answer| Ok((answer.to_owned(), upstream_type(answer)?)))?;
+    if is_file(&provider) {
+        args.schema = Some(provider.into());
+    } else {
+        args.address = Some(provider);
+    }
+
+    let name = match args.name.take() {
+        Some(name) => name,
+        None => {
+            let default = model::package_name(&upstream_type);
+            ask("Pulumi package name", Some(default), |answer| model::check_name(answer).map(|()| answer.to_owned()))?
+        }
+    };
+    if args.repository.is_none() {
+        let parse = |answer: &str| (answer != "none").then(|| repository_url(answer)).transpose();
+        args.repository = ask("Repository URL, for publishing", Some("none".to_owned()), parse)?;
+    }
+    if args.out.is_none() {
+        let default = default_folder(&name).display().to_string();
+        let parse = |answer: &str| plan::ensure_vacant(Path::new(answer)).map(|()| PathBuf::from(answer));
+        args.out = Some(ask("Folder", Some(default), parse)?);
+    }
+    args.name = Some(name);
+    Ok(())
+}
+
+/// Asks until `parse` takes the answer.
+fn ask<T>(prompt: &str, default: Option<String>, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
+    let mut input = Input::<String>::new().with_prompt(prompt).validate_with(|answer: &String| {
+        parse(answer.trim()).map(drop).map_err(|error| [vec![error.to_string()], error.hints].concat().join("; "))
+    });
+    if let Some(default) = default {
+        input = input.default(default);
+    }
+    parse(input.interact_text().map_err(|error| Error::new(format!("cannot read the answer: {error}")))?.trim())
+}

@@ -1,0 +1,82 @@
+//! What `new` says when it is done.
+
+use std::path::Path;
+
+use crate::emit::RENAMES;
+use crate::model::Package;
+use crate::project::{Project, Runtime};
+use crate::terraform::Provider;
+use crate::text::counted;
+
+const RENAMES_SHOWN: usize = 5;
+
+pub fn created(project: &Project, package: &Package, root: &Path, renamed: &[String], advice: &[String]) -> String {
+    let (meta, upstream) = (&package.meta, &project.config.upstream);
+    let version = upstream.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    let languages: Vec<_> = meta.languages.iter().map(|language| language.name()).collect();
+    let mut facts = vec![
+        format!(
+            "{}, {}, {}",
+            counted(package.resources.len(), "resource"),
+            counted(package.functions.len(), "function"),
+            counted(package.types.len(), "nested type")
+        ),
+        format!("Plugin: {} runtime. SDKs: {}.", project.config.plugin.runtime.name(), languages.join(", ")),
+    ];
+    facts.extend(unserved(&project.snapshot.provider));
+    facts.extend(renames(renamed, Some(RENAMES)));
+    facts.extend_from_slice(advice);
+
+    let mut commands = vec![format!("cd {}", shell_word(&root.to_string_lossy()))];
+    if project.config.plugin.runtime == Runtime::Binary && upstream.version.is_none() && upstream.binary.is_none() {
+        facts.push(
+            "Unpinned: a schema does not say its version. Pin it with `tfbridge regenerate --upstream-version V`."
+                .to_owned(),
+        );
+        commands.push(format!(
+            "export {}=/path/to/terraform-provider-{}",
+            meta.provider_variable(),
+            upstream.address.name
+        ));
+    }
+    commands.extend(["make install", "cd examples/basic && pulumi up"].map(str::to_owned));
+
+    let indented = |lines: &[String]| lines.iter().map(|line| format!("  {line}\n")).collect::<String>();
+    let (root, address) = (root.display(), &upstream.address);
+    format!(
+        "Created {root}: the Pulumi package `{}`, from {address}{version}\n{}\nNext:\n{}",
+        meta.name,
+        indented(&facts),
+        indented(&commands)
+    )
+}
+
+/// A count of what upstream offers and the bridge cannot serve.
+pub fn unserved(provider: &Provider) -> Option<String> {
+    let counts = provider.other_sections.iter().map(|(section, names)| {
+        let noun = match section.as_str() {
+            "functions" => "provider function".to_owned(),
+            "resource_identity_schemas" => "resource identity schema".to_owned(),
+            other => other.trim_end_matches("_schemas").replace('_', " "),
+        };
+        counted(names.len(), &noun)
+    });
+    let counts: Vec<_> = counts.collect();
+    (!counts.is_empty()).then(|| format!("Left out, since the bridge cannot serve them: {}.", counts.join(", ")))
+}
+
+/// The renames, or, if `file` lists them all, the first few.
+pub fn renames(all: &[String], file: Option<&str>) -> Vec<String> {
+    match file {
+        Some(file) if all.len() > RENAMES_SHOWN => {
+            let more = format!("{} more renames are listed in {file}.", all.len() - RENAMES_SHOWN);
+            all[..RENAMES_SHOWN].iter().cloned().chain([more]).collect()
+        }
+        _ => all.to_vec(),
+    }
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = !text.starts_with('-') && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

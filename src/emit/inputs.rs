@@ -1,0 +1,25 @@
+//! The files that a project is computed from, and the config's JSON Schema for editors.
+
+use crate::json;
+use crate::plan::PlannedFile;
+use crate::project::{CONFIG, Config, LOCK, Project, Snapshot};
+
+pub fn files(project: &Project) -> Vec<PlannedFile<'_>> {
+    let snapshot = &project.snapshot;
+    let mut files = vec![
+        PlannedFile::input(Snapshot::SCHEMA, || snapshot.provider.to_json()),
+        PlannedFile::input(CONFIG, || Ok(project.config.text().into())),
+        PlannedFile::input(LOCK, || project.lock.to_toml().map(String::into_bytes)),
+        PlannedFile::generated(".tfbridge/config.schema.json", || {
+            let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+            json::pretty(&generator.into_root_schema_for::<Config>())
+        }),
+    ];
+    if let Some(go_mod) = &snapshot.go_mod {
+        files.push(PlannedFile::input(Snapshot::GO_MOD, || Ok(go_mod.clone().into_bytes())));
+    }
+    if !snapshot.docs.is_empty() {
+        files.push(PlannedFile::input(Snapshot::DOCS, || json::outlined(&snapshot.docs, 4)));
+    }
+    files
+}

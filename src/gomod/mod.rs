@@ -1,0 +1,1 @@
+//! Parse, resolve and edit go.mod.

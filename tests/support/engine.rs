@@ -1,0 +1,1 @@
+//! Running a plugin on the real Pulumi engine.
