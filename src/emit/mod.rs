@@ -62,7 +62,7 @@ impl<'a> Emitter<'a> {
         files.extend(inputs::files(project));
         files.extend(plugin::files(project, package)?);
         files.extend(go_module::files(project, package)?);
-        files.extend(repo::files(project, package)?);
+        files.extend(repo::files(project, package, &self.sdks)?);
         files.extend(self.sdks.iter().flat_map(|(_, sdk)| sdk.files()));
         let renames = self.renames();
         if !renames.is_empty() {

@@ -1,10 +1,82 @@
-//! The repo files.
+//! The repo around the plugin and the SDKs: its build, workflows, notices, first docs and example.
 
+mod escape;
+mod example;
+mod index_page;
+mod settings;
+mod view;
+
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, include_dir};
+
+use super::sdk::{GENERATED, Sdk};
+use super::templates::Templates;
 use crate::error::Result;
+use crate::json;
 use crate::model::Package;
 use crate::plan::PlannedFile;
-use crate::project::Project;
+use crate::project::{Language, Project};
+use index_page::IndexPage;
+use view::Repo;
 
-pub fn files<'a>(_: &'a Project, _: &'a Package) -> Result<Vec<PlannedFile<'a>>> {
-    Ok(Vec::new())
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/repo");
+static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| Templates::load(&FILES));
+
+/// The build program. Its Go is the same in every project.
+const BUILD_PROGRAM: &str = "tools/build";
+const EXAMPLE: &str = "example.yaml";
+
+/// Paths and their templates.
+const ALWAYS: [(&str, &str); 5] = [
+    ("Makefile", "Makefile"),
+    ("NOTICE", "NOTICE"),
+    (".github/workflows/build.yml", "workflows/build.yml"),
+    (".github/workflows/release.yml", "workflows/release.yml"),
+    ("tools/install-tfbridge.sh", "tools/install-tfbridge.sh"),
+];
+/// For a provider that has releases to follow.
+const BUMP: [(&str, &str); 2] = [
+    (".github/workflows/upstream.yml", "workflows/upstream.yml"),
+    ("tools/bump-upstream.sh", "tools/bump-upstream.sh"),
+];
+const SEEDED: [(&str, &str); 4] = [
+    ("README.md", "README.md"),
+    (".gitignore", "gitignore"),
+    (".gitattributes", "gitattributes"),
+    ("examples/basic/Pulumi.yaml", EXAMPLE),
+];
+
+type Sdks<'a> = [(Language, Box<dyn Sdk + 'a>)];
+
+pub fn files<'a>(project: &'a Project, package: &'a Package, sdks: &'a Sdks) -> Result<Vec<PlannedFile<'a>>> {
+    let repo = Arc::new(Repo::new(project, package));
+    let template = |name: &'static str| {
+        let repo = Arc::clone(&repo);
+        move || TEMPLATES.render(name, &*repo)
+    };
+    let bump = BUMP.iter().filter(|_| repo.linked || project.config.upstream.binary.is_none());
+    let mut files = Vec::new();
+    files.extend(ALWAYS.iter().chain(bump).map(|&(path, name)| PlannedFile::generated(path, template(name))));
+    files.extend(SEEDED.map(|(path, name)| PlannedFile::seeded(path, template(name))));
+
+    for file in FILES.get_dir(BUILD_PROGRAM).into_iter().flat_map(Dir::files) {
+        let name = file.path().file_name().unwrap_or_default().display();
+        files.push(PlannedFile::generated(format!("{BUILD_PROGRAM}/{name}"), || {
+            Ok([format!("// {GENERATED}\n\n").as_bytes(), file.contents()].concat())
+        }));
+    }
+    let container = settings::dev_container(&repo, &package.meta);
+    files.extend([
+        PlannedFile::generated(format!("{BUILD_PROGRAM}/project.json"), || {
+            json::pretty(&settings::build(project, &package.meta))
+        }),
+        PlannedFile::generated(".devcontainer/devcontainer.json", move || json::pretty(&container)),
+        PlannedFile::generated("docs/_index.md", move || {
+            let yaml = TEMPLATES.render(EXAMPLE, &*repo)?;
+            TEMPLATES
+                .render("index.md", &IndexPage::new(&repo, project, package, sdks, &String::from_utf8_lossy(&yaml)))
+        }),
+    ]);
+    Ok(files)
 }

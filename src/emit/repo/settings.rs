@@ -1,0 +1,58 @@
+//! The repo's JSON files: what the build program is told, and the dev container.
+
+use serde_json::{Value, json};
+
+use super::view::Repo;
+use crate::emit::sdk::GENERATED;
+use crate::model::Metadata;
+use crate::project::{Language, Project};
+use crate::terraform::cli::Tool;
+
+/// `tools/build/project.json`. The program's own code is the same in every project.
+pub fn build(project: &Project, meta: &Metadata) -> Value {
+    let upstream = &project.config.upstream;
+    json!({
+        "//": GENERATED,
+        "name": meta.name,
+        "version": meta.version,
+        "hosted": project.config.package.repository.is_some(),
+        "downloadable": meta.plugin_download_url.is_some(),
+        "runtime": project.config.plugin.runtime.name(),
+        "upstream": {
+            "address": upstream.address,
+            "version": upstream.version,
+            "variable": meta.provider_variable(),
+            "binary": upstream.binary,
+            "module": Value::Null,
+            "checksums": project.lock.checksums,
+            "tools": Tool::names(Some(&upstream.address.host)),
+        },
+    })
+}
+
+pub fn dev_container(repo: &Repo, meta: &Metadata) -> Value {
+    let versions = repo.toolchains();
+    let mut features = json!({});
+    let mut add = |name: &str, options: Value| features[format!("ghcr.io/devcontainers/features/{name}")] = options;
+    add("go:1", json!({ "version": versions.go }));
+    add("rust:1", json!({ "profile": "minimal" }));
+    for language in &meta.languages {
+        match language {
+            Language::Nodejs => add("node:1", json!({ "version": versions.node })),
+            Language::Python => add("python:1", json!({ "version": versions.python })),
+            Language::Dotnet => add("dotnet:2", json!({ "version": versions.dotnet })),
+            Language::Go => {}
+        }
+    }
+    // Terraform also fetches from OpenTofu's registry, since the build always names the host.
+    add("terraform:1", json!({ "version": versions.terraform, "tflint": "none", "terragrunt": "none" }));
+    json!({
+        "name": format!("pulumi-{}", meta.name),
+        "image": "mcr.microsoft.com/devcontainers/base:bookworm",
+        "features": features,
+        "postCreateCommand": {
+            "pulumi": format!("curl -fsSL https://get.pulumi.com | sh -s -- --version {}", versions.pulumi),
+            "tfbridge": "sh tools/install-tfbridge.sh",
+        },
+    })
+}

@@ -1,0 +1,170 @@
+//! What the repo's templates are told, with every string escaped for the files that use it.
+
+use serde::Serialize;
+
+use super::escape;
+use super::example::Example;
+use crate::emit::sdk::GENERATED;
+use crate::model::{Metadata, Package};
+use crate::project::{Language, Project, Runtime};
+use crate::terraform::Address;
+use crate::terraform::cli::Tool;
+
+/// The versions that the workflows and the dev container install.
+#[derive(Serialize)]
+pub struct Toolchains {
+    pub go: &'static str,
+    pub node: &'static str,
+    pub python: &'static str,
+    pub dotnet: &'static str,
+    pub terraform: &'static str,
+    pub tofu: &'static str,
+    pub pulumi: &'static str,
+}
+
+const TOOLCHAINS: Toolchains = Toolchains {
+    go: "1.26",
+    node: "22",
+    python: "3.11",
+    dotnet: "8.0",
+    terraform: "1.11.4",
+    tofu: "1.11.5",
+    pulumi: "3.218.0",
+};
+
+#[derive(Serialize)]
+pub struct Repo<'a> {
+    generated: &'static str,
+    name: &'a str,
+    /// Markdown, as is `description`.
+    title: String,
+    description: String,
+    license: String,
+    repository: &'a str,
+    /// A shell command.
+    plugin_install: String,
+    pub linked: bool,
+    /// Whether the build runs Terraform or OpenTofu.
+    fetches: bool,
+    pub tofu: bool,
+    upstream: Upstream,
+    tfbridge: Generator,
+    toolchains: Toolchains,
+    sdks: Vec<SdkView>,
+    has: Has,
+    pub example: Option<Example>,
+    /// Shell commands.
+    required_settings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Upstream {
+    address: String,
+    version: Option<String>,
+    variable: String,
+    binary: bool,
+    license: Option<String>,
+    repository: Option<String>,
+    page: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Generator {
+    version: &'static str,
+    /// A shell word.
+    repository: Option<String>,
+}
+
+#[derive(Serialize)]
+struct SdkView {
+    id: &'static str,
+    title: &'static str,
+    install: String,
+}
+
+#[derive(Serialize)]
+struct Has {
+    nodejs: bool,
+    python: bool,
+    dotnet: bool,
+    go: bool,
+}
+
+impl<'a> Repo<'a> {
+    pub fn new(project: &'a Project, package: &'a Package) -> Self {
+        let (meta, config) = (&package.meta, &project.config);
+        let upstream = &config.upstream;
+        let linked = config.plugin.runtime == Runtime::Linked;
+        let has = |language| meta.languages.contains(&language);
+        let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", escape::shell(url)));
+        let required = package.config.iter().filter(|setting| setting.required_input);
+        Self {
+            generated: GENERATED,
+            name: &meta.name,
+            title: escape::markdown_text(&meta.display_name),
+            description: escape::markdown_text(&meta.description),
+            license: escape::line(&meta.license),
+            repository: &meta.repository,
+            plugin_install: format!("pulumi plugin install resource {} {}", meta.name, meta.version)
+                + server.as_deref().unwrap_or_default(),
+            linked,
+            fetches: !linked && upstream.binary.is_none(),
+            tofu: Tool::names(Some(&upstream.address.host))[0] == "tofu",
+            upstream: Upstream {
+                address: upstream.address.to_string(),
+                version: upstream.version.as_ref().map(ToString::to_string),
+                variable: meta.provider_variable(),
+                binary: upstream.binary.is_some(),
+                license: upstream.license.as_deref().map(escape::line),
+                repository: upstream.repository.as_deref().map(escape::line),
+                page: registry_page(&upstream.address),
+            },
+            tfbridge: Generator {
+                version: crate::VERSION,
+                repository: config.tfbridge.repository.as_deref().map(escape::shell),
+            },
+            toolchains: TOOLCHAINS,
+            sdks: meta.languages.iter().map(|&language| SdkView::new(language, meta)).collect(),
+            has: Has {
+                nodejs: has(Language::Nodejs),
+                python: has(Language::Python),
+                dotnet: has(Language::Dotnet),
+                go: has(Language::Go),
+            },
+            example: Example::choose(package),
+            required_settings: required
+                .map(|setting| {
+                    let flag = if setting.secret { " --secret" } else { "" };
+                    format!("pulumi config set{flag} {}:{}", meta.name, setting.name)
+                })
+                .collect(),
+        }
+    }
+
+    pub fn toolchains(&self) -> &Toolchains {
+        &self.toolchains
+    }
+}
+
+impl SdkView {
+    fn new(language: Language, meta: &Metadata) -> Self {
+        let (title, command, package) = match language {
+            Language::Nodejs => ("TypeScript, JavaScript", "npm install", meta.node_package.clone()),
+            Language::Python => ("Python", "pip install", meta.python_package.clone()),
+            Language::Dotnet => {
+                ("C#", "dotnet add package", format!("{}.{}", meta.dotnet_root_namespace, meta.dotnet_name))
+            }
+            Language::Go => ("Go", "go get", meta.go_import_path()),
+        };
+        Self { id: language.name(), title, install: format!("{command} {}", escape::shell(&package)) }
+    }
+}
+
+/// The provider's page in a public registry.
+fn registry_page(Address { host, namespace, name }: &Address) -> Option<String> {
+    match host.as_str() {
+        "registry.terraform.io" => Some(format!("https://registry.terraform.io/providers/{namespace}/{name}")),
+        "registry.opentofu.org" => Some(format!("https://search.opentofu.org/provider/{namespace}/{name}")),
+        _ => None,
+    }
+}

@@ -1,1 +1,0 @@
-//! Running `terraform` or `tofu`.
