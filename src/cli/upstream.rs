@@ -1,14 +1,23 @@
 //! Gets upstream's schema: from a file, or through `terraform` or `tofu`.
 
-use std::path::Path;
+use std::env;
+use std::path::{self, Component, Path, PathBuf};
+
+use semver::Version;
 
 use super::ui::Ui;
 use crate::error::{Error, Result};
+use crate::plan::InterruptHold;
 use crate::project::Project;
+use crate::terraform::cli::{self, Fetched, LOCAL_MIRROR, Tool};
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Provider, Query};
 use crate::text::Source;
 
+/// The variable that lists further filesystem mirrors, as PATH lists folders.
+const MIRRORS: &str = "TFBRIDGE_MIRROR";
+
 pub struct Request<'a> {
+    /// Without a version, the newest is fetched.
     pub wanted: Option<&'a Query>,
     /// With it, no schema is fetched.
     pub schema: Option<&'a Path>,
@@ -20,18 +29,133 @@ pub struct Request<'a> {
 
 /// What is known of the release that a schema came from.
 pub struct Release {
-    pub version: Option<semver::Version>,
+    pub version: Option<Version>,
+    origin: Origin,
 }
 
-pub fn obtain(request: &Request, _: &Ui) -> Result<(Provider, Release)> {
-    let path = request.schema.ok_or_else(|| Error::new("give `--schema FILE`"))?;
-    let provider = terraform::parse(&Source::read(path, MAX_SCHEMA_BYTES)?, request.wanted)?;
-    Ok((provider, Release { version: request.wanted.and_then(|query| query.version.clone()) }))
+enum Origin {
+    /// A schema file, which says nothing of executables.
+    Unknown,
+    Packages {
+        checksums: Vec<String>,
+    },
+    Binary {
+        path: String,
+        checksum: String,
+    },
+}
+
+pub fn obtain(request: &Request, ui: &Ui) -> Result<(Provider, Release)> {
+    let &Request { wanted, schema, binary, root } = request;
+    let tool = || Tool::find(wanted.and_then(|query| query.host.as_deref()));
+    let read = |path| terraform::parse(&Source::read(path, MAX_SCHEMA_BYTES)?, wanted);
+    let version = wanted.and_then(|query| query.version.clone());
+    match (binary, schema, wanted) {
+        (Some(binary), schema, _) => {
+            let origin = Origin::Binary { path: binary_setting(binary, root), checksum: cli::checksum(binary)? };
+            let version = version.or_else(|| cli::named_version(binary));
+            let provider = match schema {
+                Some(schema) => read(schema)?,
+                None => {
+                    let _hold = InterruptHold::start();
+                    cli::from_executable(&tool()?, binary, wanted)?
+                }
+            };
+            Ok((provider, Release { version, origin }))
+        }
+        (None, Some(schema), _) => Ok((read(schema)?, Release { version, origin: Origin::Unknown })),
+        (None, None, Some(query)) => {
+            let Fetched { provider, version, checksums, .. } = fetch(&tool()?, query, root, ui)?;
+            Ok((provider, Release { version: Some(version), origin: Origin::Packages { checksums } }))
+        }
+        (None, None, None) => Err(Error::new("no provider was given")
+            .hint("give an address such as `hashicorp/random@3.9.0`, `--schema FILE` or `--provider-binary FILE`")),
+    }
 }
 
 impl Release {
     /// Pins the project to this release, in its config and its lock.
     pub fn record(&self, project: &mut Project) -> Result<()> {
-        self.version.as_ref().map_or(Ok(()), |version| project.config.set("upstream", "version", version.to_string()))
+        let Project { config, lock, .. } = project;
+        let new_version = self.version.as_ref().filter(|&version| Some(version) != config.upstream.version.as_ref());
+        if let Some(version) = new_version {
+            config.set("upstream", "version", version.to_string())?;
+        }
+        match &self.origin {
+            Origin::Unknown if new_version.is_some() && config.upstream.binary.is_none() => lock.checksums.clear(),
+            Origin::Unknown => {}
+            Origin::Packages { checksums } => {
+                lock.checksums.clone_from(checksums);
+                if config.upstream.binary.is_some() {
+                    config
+                        .edit(|file| drop(file["upstream"].as_table_like_mut().map(|table| table.remove("binary"))))?;
+                }
+            }
+            Origin::Binary { path, checksum } => {
+                lock.checksums = vec![checksum.clone()];
+                config.set("upstream", "binary", path)?;
+            }
+        }
+        Ok(())
     }
+}
+
+fn fetch(tool: &Tool, query: &Query, root: &Path, ui: &Ui) -> Result<Fetched> {
+    let _hold = InterruptHold::start();
+    ui.note(format!("getting `{query}` with `{}`", tool.name()));
+    let seen_by_build = build_mirrors(root);
+    let mut mirrors = seen_by_build.clone();
+    mirrors.extend(Some(resolved(Path::new(LOCAL_MIRROR))).filter(|here| !seen_by_build.contains(here)));
+    let fetched = cli::from_release(tool, query, &mirrors)?;
+    if let Some(mirror) = fetched.local_mirror.as_ref().filter(|mirror| !seen_by_build.contains(mirror)) {
+        ui.warn(format!("the build does not look in {}: set {MIRRORS} to it before `make`", mirror.display()));
+    }
+    Ok(fetched)
+}
+
+/// The path of an executable as the config holds it: relative if it is in or beside the project, so that clones find it.
+fn binary_setting(path: &Path, project: &Path) -> String {
+    let (path, project) = (resolved(path), resolved(project));
+    let relative = project.ancestors().take(2).zip(["", ".."]).find_map(|(base, way_up)| {
+        base.parent()?;
+        Some(Path::new(way_up).join(path.strip_prefix(base).ok()?))
+    });
+    relative.unwrap_or(path).to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+}
+
+/// The mirrors that the project's build searches before the tool's own sources, in its order.
+fn build_mirrors(project: &Path) -> Vec<PathBuf> {
+    let listed = env::var_os(MIRRORS).unwrap_or_default();
+    let project = resolved(project);
+    let parent = project.parent().filter(|parent| !is_shared(parent));
+    env::split_paths(&listed)
+        .filter(|mirror| !mirror.as_os_str().is_empty())
+        .chain([project.as_path()].into_iter().chain(parent).map(|dir| dir.join(LOCAL_MIRROR)))
+        .map(|mirror| resolved(&mirror))
+        .collect()
+}
+
+/// Whether anyone may put files into `dir`, as into `/tmp`.
+#[cfg(unix)]
+fn is_shared(dir: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    dir.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o002 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_shared(_: &Path) -> bool {
+    false
+}
+
+/// An absolute path without `..`. It need not exist.
+fn resolved(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in path::absolute(path).as_deref().unwrap_or(path).components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    resolved
 }

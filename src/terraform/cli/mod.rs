@@ -1,0 +1,165 @@
+//! Getting a provider's schema and checksums from `terraform` or `tofu`, run in a temporary folder.
+//!
+//! The tool does all installing, so the user's mirrors and credentials apply.
+
+mod executable;
+mod mirrors;
+mod tool;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+use semver::Version;
+use serde_json::json;
+
+pub use executable::{checksum, named_version};
+pub use mirrors::LOCAL_MIRROR;
+pub use tool::Tool;
+
+use super::{Address, Provider, Query};
+use crate::error::{Error, Result};
+use crate::text::{MIB, Source};
+
+const TERRAFORM_LOCK: &str = ".terraform.lock.hcl";
+
+/// One release of a provider.
+pub struct Fetched {
+    pub provider: Provider,
+    pub version: Version,
+    /// Terraform's `h1:` and `zh:` hashes of the release's packages, sorted.
+    pub checksums: Vec<String>,
+    /// The mirror that it came from, if that is one of those passed in.
+    pub local_mirror: Option<PathBuf>,
+}
+
+/// Installs a release, or the newest if `query` has no version. `local_mirrors` come before the tool's own sources.
+pub fn from_release(tool: &Tool, query: &Query, local_mirrors: &[PathBuf]) -> Result<Fetched> {
+    let mut local = None;
+    for mirror in local_mirrors.iter().filter(|mirror| mirror.is_dir()) {
+        let folder = Folder::new(tool, query)?;
+        if folder.init(Some(mirror)).is_ok() {
+            local = Some((folder, Some(mirror.clone())));
+            break;
+        }
+    }
+    let (folder, local_mirror) = match local {
+        Some(found) => found,
+        None => {
+            let folder = Folder::new(tool, query)?;
+            folder.init(None).map_err(|error| explain(error, query, local_mirrors))?;
+            (folder, None)
+        }
+    };
+
+    let Selection { address, version, .. } = folder.selection()?;
+    // A registry vouches for all platforms at once; a mirror's other packages are hashed one by one.
+    for (mirror, platforms) in mirrors::seen(&folder.trace(), &address, &version) {
+        let mut command = tool.command(folder.path());
+        command.args(["providers", "lock", "-no-color"]).arg(tool::option("-fs-mirror", &mirror));
+        command.args(platforms.iter().map(|platform| format!("-platform={platform}")));
+        tool.output(command, "read the mirror's packages for other platforms")?;
+    }
+    let checksums = folder.selection()?.checksums.into_iter().collect();
+    Ok(Fetched { provider: folder.schema(&address)?, version, checksums, local_mirror })
+}
+
+/// Reads the schema of an executable that is in no registry. Without `query`, its file name says which provider it is.
+pub fn from_executable(tool: &Tool, path: &Path, query: Option<&Query>) -> Result<Provider> {
+    let address = executable::address(path, query)?;
+    let any_version = Version::new(1, 0, 0);
+    let folder = Folder::new(tool, &Query::from(&address))?;
+    let mirror = folder.path().join("mirror");
+    executable::place(path, &mirror, &address, &any_version, &tool.platform(folder.path())?)?;
+    folder.init(Some(&mirror))?;
+    folder.schema(&address).map_err(|error| {
+        error
+            .at(path.display())
+            .hint("check that the file is a Terraform provider, unpacked and built for this machine")
+    })
+}
+
+/// Adds what to try, and what the local mirrors do hold of a provider with that name.
+fn explain(error: Error, query: &Query, local_mirrors: &[PathBuf]) -> Error {
+    let near = local_mirrors.iter().flat_map(|mirror| mirrors::holdings(mirror, &query.name));
+    near.fold(error, |error, held| error.hint(held))
+        .hint("check the address and the version, or pass `--schema FILE` or `--provider-binary FILE`")
+}
+
+/// A Terraform configuration that requires one provider and does nothing else.
+struct Folder<'a> {
+    tool: &'a Tool,
+    dir: tempfile::TempDir,
+    wanted: String,
+}
+
+/// What `init` wrote into Terraform's lock file.
+struct Selection {
+    address: Address,
+    version: Version,
+    checksums: BTreeSet<String>,
+}
+
+impl<'a> Folder<'a> {
+    fn new(tool: &'a Tool, query: &Query) -> Result<Self> {
+        let dir = tempfile::tempdir().map_err(|error| Error::io("create a folder", &std::env::temp_dir(), &error))?;
+        // The address stays as short as it was typed, since each tool has its own default registry.
+        let mut requirement = json!({ "source": query.to_string() });
+        let mut wanted = query.to_string();
+        if let Some(version) = &query.version {
+            requirement["version"] = version.to_string().into();
+            wanted = format!("{wanted}@{version}");
+        }
+        let configuration = json!({ "terraform": { "required_providers": { "upstream": requirement } } });
+        let file = dir.path().join("main.tf.json");
+        fs::write(&file, configuration.to_string()).map_err(|error| Error::io("write", &file, &error))?;
+        Ok(Self { tool, dir, wanted })
+    }
+
+    fn path(&self) -> &Path {
+        self.dir.path()
+    }
+
+    fn trace_file(&self) -> PathBuf {
+        self.path().join("trace.log")
+    }
+
+    /// Empty where a wrapper around the tool has taken over its logging.
+    fn trace(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.trace_file()).unwrap_or_default()).into_owned()
+    }
+
+    /// Installs the provider, from `only_mirror` alone if that is given.
+    fn init(&self, only_mirror: Option<&Path>) -> Result<()> {
+        let mut command = self.tool.command(self.path());
+        command.args(["init", "-input=false", "-backend=false", "-no-color"]);
+        command.args(only_mirror.map(|mirror| tool::option("-plugin-dir", mirror)));
+        command.env("TF_LOG", "trace").env("TF_LOG_PATH", self.trace_file());
+        self.tool.output(command, &format!("install `{}`", self.wanted)).map(drop)
+    }
+
+    fn selection(&self) -> Result<Selection> {
+        let unlisted = || {
+            Error::new(format!("`{}` installed no release of `{}`", self.tool.name(), self.wanted))
+                .hint("if the CLI configuration has `dev_overrides` for it, pass that build with `--provider-binary`")
+        };
+        let text = Source::read(&self.path().join(TERRAFORM_LOCK), MIB).map_err(|_| unlisted())?.text;
+        let all = |pattern: &str| -> Vec<String> {
+            let pattern = Regex::new(pattern).expect("the patterns are constants");
+            pattern.captures_iter(&text).map(|found| found[1].to_owned()).collect()
+        };
+        Ok(Selection {
+            address: all(r#"(?m)^provider "(.+)""#).pop().ok_or_else(unlisted)?.try_into()?,
+            version: super::parse_version(&all(r#"(?m)^\s*version\s*= "(.+)""#).pop().ok_or_else(unlisted)?)?,
+            checksums: all(r#""((?:h1|zh):[^"]+)""#).into_iter().collect(),
+        })
+    }
+
+    fn schema(&self, address: &Address) -> Result<Provider> {
+        let mut command = self.tool.isolated_command(self.path())?;
+        command.args(["providers", "schema", "-json", "-no-color"]);
+        let json = self.tool.output(command, &format!("read the schema of `{}`", self.wanted))?;
+        super::parse(&Source::decode(format!("the schema of {address}"), &json)?, Some(&address.into()))
+    }
+}
