@@ -50,8 +50,11 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
     };
     let names: Vec<_> = provider.resources.names().chain(provider.data_sources.names()).collect();
     context.tokens(&resource_group).check_modules(context.strict.then_some(&names))?;
-    let resource_entries = context.entries(&resource_group, &kept.resources, &mut renames)?;
-    let function_entries = context.entries(&function_group, &kept.data_sources, &mut renames)?;
+    let mut resource_entries = context.entries(&resource_group, &kept.resources)?;
+    let mut function_entries = context.entries(&function_group, &kept.data_sources)?;
+    let mut sections = [(context.tokens(&resource_group), &mut resource_entries[..]), (context.tokens(&function_group), &mut function_entries[..])];
+    tokens::assign(&mut sections, &mut renames)?;
+    sections.iter_mut().for_each(|(_, entries)| entries.sort_by(|a, b| a.token.text.cmp(&b.token.text)));
 
     let mentions: HashMap<_, _> = (function_entries.iter())
         .map(|entry| (entry.terraform_name, Mention::Function(entry.token.name.clone())))
@@ -123,20 +126,19 @@ struct Head {
 
 impl<'a> Context<'a> {
     fn tokens(&self, group: &Group<'a>) -> Tokens<'a> {
-        Tokens { config: &self.project.config, prefix: self.prefix, section: group.section, rules: group.rules }
+        Tokens { config: &self.project.config, prefix: self.prefix, section: group.section, rules: group.rules, schemas: group.schemas }
     }
 
-    /// The entities that are not excluded, in byte order of their tokens.
+    /// The entities that are not excluded, without their tokens yet.
     fn entries(
         &self,
         group: &Group<'a>,
         kept: &'a BTreeMap<String, KeptEntity>,
-        renames: &mut Vec<String>,
     ) -> Result<Vec<Entry<'a>>> {
         if self.strict {
             group.rules.check_entities(group.schemas.names())?;
         }
-        let mut entries: Vec<_> = (group.schemas.iter())
+        Ok((group.schemas.iter())
             .map(|(name, schema)| Entry {
                 terraform_name: name,
                 block: &schema.block,
@@ -146,10 +148,7 @@ impl<'a> Context<'a> {
                 aliases: Vec::new(),
             })
             .filter(|entry| entry.settings.exclude != Some(true))
-            .collect();
-        self.tokens(group).assign(&mut entries, group.schemas.names(), renames)?;
-        entries.sort_by(|a, b| a.token.text.cmp(&b.token.text));
-        Ok(entries)
+            .collect())
     }
 
     fn entities(
@@ -355,7 +354,9 @@ fn finish(package: &mut Package) {
     }
     for function in &mut package.functions {
         let properties = &mut function.properties;
-        if let Err(index) = properties.binary_search_by_key(&"id", |property| &property.name) {
+        if let Err(index) = properties.binary_search_by_key(&"id", |property| &property.name)
+            && function.upstream.fields.iter().all(|field| field.terraform_name != "id")
+        {
             properties.insert(index, synthetic_id(properties.len()));
         }
     }

@@ -7,7 +7,7 @@ use super::names::{is_identifier, lower_first, pascal, portable, spell_leading_d
 use super::rules::{Rules, Section};
 use crate::error::{Error, Result};
 use crate::project::{ConfigFile, EntityOverride, KeptEntity};
-use crate::terraform::{Block, Provider};
+use crate::terraform::{Block, Named, Provider, Schema};
 
 /// Folders and namespaces that the SDKs or their toolchains use for themselves.
 const RESERVED_MODULES: &[&str] = &[
@@ -100,62 +100,60 @@ pub struct Tokens<'a> {
     pub prefix: &'a str,
     pub section: Section,
     pub rules: &'a Rules<'a>,
+    /// All of the section, the excluded too.
+    pub schemas: &'a Named<Schema>,
+}
+
+/// Who holds each token, by its [`Token::key`]: the index of the section, and the Terraform name.
+type Taken<'n> = HashMap<String, (usize, &'n str)>;
+
+/// Gives each entry its token and aliases. Pulumi wants resources and functions apart too, so they are named together.
+pub fn assign(sections: &mut [(Tokens, &mut [Entry])], renames: &mut Vec<String>) -> Result<()> {
+    // The config's tokens are claimed first, then the lock's, then the rest in Terraform's order.
+    let mut wishes = Vec::new();
+    for (section, (tokens, entries)) in sections.iter().enumerate() {
+        for (index, entry) in entries.iter().enumerate() {
+            wishes.push((tokens.wanted(entry)?, section, index));
+        }
+    }
+    wishes.sort_by_key(|((rank, _), ..)| *rank);
+
+    let mut taken = Taken::new();
+    for ((rank, wanted), section, index) in wishes {
+        let (tokens, name) = (&sections[section].0, sections[section].1[index].terraform_name);
+        let holder = taken.get(&wanted.key()).copied();
+        if let Some((holder_section, holder)) = holder {
+            // Moving a published name aside for an override would be a silent rename.
+            sections[holder_section].0.refuse_stated(&wanted, holder, name)?;
+        }
+        let token = tokens.claim(wanted.clone(), (section, name), &mut taken);
+        let reason = match holder {
+            Some((_, holder)) => Some(format!("`{}` has `{}`, ignoring case", holder.escape_debug(), wanted.name)),
+            None => (rank == Rank::Default && !name.starts_with(tokens.prefix))
+                .then(|| format!("it lacks the prefix `{}`", tokens.prefix.escape_debug())),
+        };
+        let (noun, shown) = (tokens.section.noun(), name.escape_debug());
+        renames.extend(reason.map(|reason| format!("The {noun} `{shown}` is named `{}`: {reason}.", token.name)));
+        sections[section].1[index].token = token;
+    }
+
+    let mut resources = sections.iter_mut().filter(|(tokens, _)| tokens.section == Section::Resources);
+    resources.try_for_each(|(tokens, entries)| tokens.alias(entries))
 }
 
 impl Tokens<'_> {
-    /// Gives each entry its token and aliases. `all` has the section's every name, excluded ones too.
-    pub fn assign<'n>(
-        &self,
-        entries: &mut [Entry],
-        all: impl Iterator<Item = &'n str>,
-        renames: &mut Vec<String>,
-    ) -> Result<()> {
-        let package = &self.config.package.name;
-        let mut defaults = HashMap::new();
-        let mut taken = HashMap::new();
-        for name in all {
-            let token = Token::new(package, Token::ROOT, &self.class_name(short_name(self.prefix, name), true));
-            defaults.insert(name, self.claim(token, name, &mut taken).text);
-        }
-
-        // The config's tokens are claimed first, then the lock's, then the rest in Terraform's order.
-        let mut wishes = Vec::new();
-        for (index, entry) in entries.iter().enumerate() {
-            wishes.push((self.wanted(entry)?, index));
-        }
-        wishes.sort_by_key(|((rank, _), _)| *rank);
-        let mut taken = HashMap::new();
-        for ((rank, wanted), index) in wishes {
-            let entry = &mut entries[index];
-            let name = entry.terraform_name;
-            if let Some(&other) = taken.get(&wanted.key()) {
-                self.refuse_stated(&wanted, [name, other])?;
-            }
-            entry.token = self.claim(wanted.clone(), name, &mut taken);
-            let (noun, shown) = (self.section.noun(), name.escape_debug());
-            if entry.token != wanted {
-                let other = taken[&wanted.key()].escape_debug();
-                renames.push(format!(
-                    "The {noun} `{shown}` is named `{}`: `{other}` has `{}`, ignoring case.",
-                    entry.token.name, wanted.name
-                ));
-            } else if rank == Rank::Default && !name.starts_with(self.prefix) {
-                renames.push(format!(
-                    "The {noun} `{shown}` is named `{}`: it lacks the prefix `{}`.",
-                    wanted.name,
-                    self.prefix.escape_debug()
-                ));
-            }
-        }
-
-        if self.section == Section::Resources {
-            self.alias(entries, &defaults)?;
-        }
-        Ok(())
+    /// The token that each name would have with no config and no lock.
+    fn defaults(&self) -> HashMap<&str, String> {
+        let mut taken = Taken::new();
+        let default = |name| {
+            let class = self.class_name(short_name(self.prefix, name), true);
+            (name, self.claim(Token::new(&self.config.package.name, Token::ROOT, &class), (0, name), &mut taken).text)
+        };
+        self.schemas.names().map(default).collect()
     }
 
     /// Takes the token, or the first versioned one that is free.
-    fn claim<'n>(&self, mut token: Token, owner: &'n str, taken: &mut HashMap<String, &'n str>) -> Token {
+    fn claim<'n>(&self, mut token: Token, owner: (usize, &'n str), taken: &mut Taken<'n>) -> Token {
         let renamed = |name: &str| Token::new(&self.config.package.name, &token.module, name);
         if taken.contains_key(&token.key()) {
             token = renamed(&versioned(&token.name, |name| !taken.contains_key(&renamed(name).key())));
@@ -164,12 +162,14 @@ impl Tokens<'_> {
         token
     }
 
-    /// Moving a published name aside for an override would be a silent rename, so it is an error.
-    fn refuse_stated(&self, token: &Token, names: [&str; 2]) -> Result<()> {
+    /// An error if it is the config that gave `holder` the token that `other` wants.
+    fn refuse_stated(&self, token: &Token, holder: &str, other: &str) -> Result<()> {
         let is_stated = |settings: &EntityOverride| settings.name.is_some() || settings.token.is_some();
-        let Some(stated) = names.into_iter().find(|name| is_stated(&self.rules.entity(name))) else { return Ok(()) };
-        Err(Error::new(format!("`{}` and `{}` would both be `{token}`, ignoring case", names[0], names[1]))
-            .at(self.rules.place(stated, "name", is_stated))
+        if !is_stated(&self.rules.entity(holder)) {
+            return Ok(());
+        }
+        Err(Error::new(format!("`{holder}` and `{other}` would both be `{token}`, ignoring case"))
+            .at(self.rules.place(holder, "name", is_stated))
             .hint("give one of them another `name` or `module`"))
     }
 
@@ -248,7 +248,8 @@ impl Tokens<'_> {
     }
 
     /// A resource that the config moved is also known by its default token, so that no stack replaces it.
-    fn alias(&self, entries: &mut [Entry], defaults: &HashMap<&str, String>) -> Result<()> {
+    fn alias(&self, entries: &mut [Entry]) -> Result<()> {
+        let defaults = self.defaults();
         let in_use: HashMap<String, &str> =
             entries.iter().map(|entry| (entry.token.text.clone(), entry.terraform_name)).collect();
         for entry in entries {

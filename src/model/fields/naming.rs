@@ -26,7 +26,7 @@ impl Builder<'_> {
                     draft.former_names.push(name);
                 }
                 None => {
-                    let usual = top_level && draft.member.name == "id";
+                    let usual = top_level && draft.member.name == "id" && self.section == Section::Resources;
                     if !usual
                         && (!is_property_name(draft.member.name) || self.is_reserved(draft.member.name, top_level))
                     {

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::model::members::{Member, Value};
 use crate::model::names::{is_identifier, is_property_name};
 use crate::model::rules::Section;
-use crate::project::{Literal, PropertyOverride};
+use crate::project::{Literal, NumberType, PropertyOverride};
 use crate::terraform::Type;
 
 impl Builder<'_> {
@@ -13,14 +13,16 @@ impl Builder<'_> {
     pub(super) fn overrides(&self, member: &Member, path: &str, top_level: bool) -> Result<PropertyOverride> {
         let mut merged = PropertyOverride::default();
         for rule in self.rules.iter().filter(|rule| rule.matches(path)) {
-            let refusal = match self.invalid(rule.values, top_level) {
-                None => self.misfit(rule.values, member, top_level).map(|misfit| (misfit, rule.exact)),
+            let mut with_rule = merged.clone();
+            with_rule.overlay(rule.values);
+            let refusal = match self.invalid(&with_rule, top_level) {
+                None => self.misfit(&with_rule, member, top_level).map(|misfit| (misfit, rule.exact)),
                 invalid => invalid.map(|invalid| (invalid, true)),
             };
             match refusal {
                 None => {
                     rule.mark_used();
-                    merged.overlay(rule.values);
+                    merged = with_rule;
                 }
                 Some(((key, reason), true)) if self.strict => {
                     return Err(Error::new(format!("`{}` cannot take this `{key}`: {reason}", self.full_path(path)))
@@ -67,14 +69,11 @@ impl Builder<'_> {
             Value::Type(ty @ (Type::Bool | Type::Number | Type::String)) if member.is_input() => Some(ty),
             _ => None,
         };
+        let is_integer = values.number_type == Some(NumberType::Integer);
         let default_fits = match (&values.default, primitive) {
-            (Some(Literal::Number(_)), Some(Type::Number)) => {
-                values.number_type != Some(crate::project::NumberType::Integer)
-            }
-            (None, _)
-            | (Some(Literal::Bool(_)), Some(Type::Bool))
-            | (Some(Literal::Integer(_)), Some(Type::Number))
-            | (Some(Literal::String(_)), Some(Type::String)) => true,
+            (Some(Literal::Number(_)), Some(Type::Number)) => !is_integer,
+            (Some(Literal::Integer(value)), Some(Type::Number)) => !is_integer || i32::try_from(*value).is_ok(),
+            (None, _) | (Some(Literal::Bool(_)), Some(Type::Bool)) | (Some(Literal::String(_)), Some(Type::String)) => true,
             _ => false,
         };
         let is_timeouts = top_level && self.section == Section::Resources && member.name == "timeouts";
