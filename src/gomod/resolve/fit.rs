@@ -74,7 +74,7 @@ pub fn check(request: &Request, bridge: &Bridge, pins: &mut Pins) -> Vec<Pin> {
         Some(later) => format!("use a bridge that fits: `--bridge-version {}` or later", later.version),
         None => "no bridge that tfbridge knows fits: name a later one with `--bridge-version`, or link an older upstream".to_owned(),
     };
-    let hold = "or hold the libraries down with `--hold-plugin-go` (`hold-plugin-go = true` under `[pins]` in tfbridge.toml)";
+    let hold = "or hold the libraries down with `--hold-plugin-go` (`hold-plugin-go = true` under `[linked]` in tfbridge.toml)";
     pins.conflict(Error::new(cause).hint(newer).hint(hold).hint(BINARY));
     Vec::new()
 }

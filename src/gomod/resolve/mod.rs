@@ -125,7 +125,7 @@ pub fn resolve(request: &Request, bridge: &Bridge) -> Pins {
 }
 
 fn from_config(line: &Directive) -> Pin {
-    Pin::new(line.clone(), Author::Config, "added under `[pins]` in tfbridge.toml")
+    Pin::new(line.clone(), Author::Config, "added under `[linked]` in tfbridge.toml")
 }
 
 /// The lines of one verb that the config adds, then upstream's.

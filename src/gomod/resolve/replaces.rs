@@ -9,7 +9,7 @@ use crate::gomod::directive::is_rooted;
 use crate::gomod::version::without_major;
 use crate::gomod::{Author, Directive, GoMod, GoVersion, Pin, Replace, Target, Version};
 
-pub const DROPPED_BY_CONFIG: &str = "listed in `drop` under `[pins]` in tfbridge.toml";
+pub const DROPPED_BY_CONFIG: &str = "listed in `drop` under `[linked]` in tfbridge.toml";
 
 /// Modules that are released together and do not compile at mixed versions.
 const FAMILIES: [&str; 1] = ["go.opentelemetry.io/"];
@@ -77,7 +77,7 @@ fn by_precedence(request: &Request, candidates: Vec<Pin>, pins: &mut Pins) -> Ve
             Some((_, winner)) if *winner == pin.directive => {}
             Some((author, winner)) if *author == pin.from => pins.conflict(
                 Error::new(format!("`{winner}` and `{}` contradict each other", pin.directive))
-                    .hint("list the one that you want, and only that one, in `add` under `[pins]` in tfbridge.toml"),
+                    .hint("list the one that you want, and only that one, in `add` under `[linked]` in tfbridge.toml"),
             ),
             Some((author, winner)) => {
                 if pin.from == Author::Upstream && *author != Author::Config {
@@ -101,7 +101,7 @@ fn check_placeholders(go_mod: &GoMod, replaces: &[Pin], pins: &mut Pins) {
             pins.conflict(
                 Error::new(format!("upstream requires {path} at the placeholder {version}, and no usable replace supplies it"))
                     .hint("if upstream replaces it with a folder, link a checkout: `--source DIR --local`")
-                    .hint(format!("or list `replace {path} => {path} VERSION` in `add` under `[pins]` in tfbridge.toml"))
+                    .hint(format!("or list `replace {path} => {path} VERSION` in `add` under `[linked]` in tfbridge.toml"))
                     .hint("or use the `binary` runtime, which needs nothing from upstream's go.mod"),
             );
         }
@@ -161,7 +161,7 @@ impl<'a> Carrier<'a> {
             return None;
         }
         self.pins.warnings.push(format!(
-            "`{line}` is dropped, since {reason}; if upstream then fails to compile, list `{path}` in `keep` under `[pins]`"
+            "`{line}` is dropped, since {reason}; if upstream then fails to compile, list `{path}` in `keep` under `[linked]`"
         ));
         self.pins.leave_out(line, Author::Upstream, reason);
         let placeholder = required.filter(|version| version.is_placeholder())?;
@@ -185,13 +185,13 @@ impl<'a> Carrier<'a> {
             (Some(floor), None) if target != path && !(path == SDK && self.request.uses_fork(self.bridge)) => {
                 self.pins.warnings.push(format!(
                     "`{line}` puts a fork in the place of {floor}, which the bridge uses; \
-                     if the bridge then fails to compile, list `{path}` in `drop` under `[pins]`"
+                     if the bridge then fails to compile, list `{path}` in `drop` under `[linked]`"
                 ));
             }
             _ => {}
         }
         let reason = match required {
-            _ if kept => "listed in `keep` under `[pins]` in tfbridge.toml",
+            _ if kept => "listed in `keep` under `[linked]` in tfbridge.toml",
             Some(version) if version.is_placeholder() => "upstream requires only a placeholder of it",
             Some(_) => "upstream is written against it",
             None => "upstream needs it for its dependencies",
