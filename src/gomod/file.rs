@@ -105,6 +105,15 @@ impl GoMod {
         self.entries.iter().any(|entry| entry.directive.key() == ("require", path, None) && !entry.is_indirect())
     }
 
+    /// Fails for a module that an override names in vain: by mistake, or for an earlier upstream.
+    pub fn check_overridden(&self, paths: &[String]) -> Result<()> {
+        let known = || self.directives().filter(|line| matches!(line.verb(), "replace" | "exclude")).map(|line| line.key().1);
+        match paths.iter().find(|path| !known().any(|known| known == *path)) {
+            Some(path) => Err(Error::new(format!("upstream's go.mod neither replaces nor excludes `{path}`")).nearest(path, known())),
+            None => Ok(()),
+        }
+    }
+
     /// The replace that applies to the required version of `path`. One for that version beats one for all.
     pub fn replacement(&self, path: &str) -> Option<&Target> {
         let required = self.required(path);

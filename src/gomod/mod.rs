@@ -1,11 +1,14 @@
 //! Go modules: read, resolve and edit go.mod files, and explain failed builds. Knows nothing of schemas.
 
 pub mod bridge;
+pub mod constructor;
 mod directive;
 mod edit;
 mod file;
 pub mod resolve;
+pub mod source;
 mod token;
+pub mod tools;
 mod version;
 
 pub use directive::{Directive, Replace, Target};

@@ -10,9 +10,9 @@ use std::collections::HashSet;
 
 pub use fit::choose_bridge;
 
-use super::bridge::{self, BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, PULUMI_SDK, SDK};
+use super::bridge::{BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, PULUMI_SDK, SDK};
 use super::{Author, Directive, GoMod, Pin, Target, Version};
-use crate::error::{Error, Status};
+use crate::error::{Error, Result, Status};
 
 /// The modules that the generated plugin imports in both runtimes, besides the bridge.
 const PLUGIN_IMPORTS: [&str; 5] = [PULUMI_PKG, PULUMI_SDK, PLUGIN_GO, "google.golang.org/grpc", "google.golang.org/protobuf"];
@@ -21,8 +21,6 @@ const PLUGIN_IMPORTS: [&str; 5] = [PULUMI_PKG, PULUMI_SDK, PLUGIN_GO, "google.go
 const LAUNCHER_IMPORTS: [&str; 2] = ["github.com/hashicorp/go-plugin", "github.com/hashicorp/go-hclog"];
 
 pub struct Request<'a> {
-    /// The path of the module in `provider/`.
-    pub module: &'a str,
     /// Whether the lines are for a hand-made bridge, rather than for the generated plugin.
     pub tfgen: bool,
     /// `None` in the `binary` runtime.
@@ -75,6 +73,18 @@ pub struct Pins {
 }
 
 impl Pins {
+    /// Fails with the first conflict, and names the others.
+    pub fn refuse_conflicts(&mut self) -> Result<()> {
+        let first = self.conflicts.drain(..).reduce(|first, other| first.hint(format!("also, {}", other.cause)));
+        first.map_or(Ok(()), Err)
+    }
+
+    /// How many of upstream's replaces are carried, and how many dropped.
+    pub fn upstream_replaces(&self) -> (usize, usize) {
+        let count = |pins: &[Pin]| pins.iter().filter(|pin| pin.from == Author::Upstream && pin.directive.verb() == "replace").count();
+        (count(&self.provider), count(&self.dropped))
+    }
+
     fn conflict(&mut self, error: Error) {
         self.conflicts.push(error.with_status(Status::Finding));
     }
@@ -110,8 +120,6 @@ pub fn resolve(request: &Request, bridge: &Bridge) -> Pins {
     let go = go_line(request, bridge);
 
     if let Some(upstream @ Upstream { shim: Some(shim), .. }) = &request.upstream {
-        let reason = "Go lets only a module below upstream's path import its internal packages";
-        pins.shim.push(Pin::new(Directive::Module(shim.clone()), Author::Tfbridge, reason));
         pins.shim.push(go.clone());
         let imported = |path: &str| path == upstream.go_mod.module() || upstream.imports.contains(&path);
         pins.shim.extend(requires.iter().filter(|pin| imported(pin.directive.key().1)).cloned());
@@ -119,8 +127,7 @@ pub fn resolve(request: &Request, bridge: &Bridge) -> Pins {
         let needed = |pin: &&Pin| pin.from != Author::Bridge && pin.directive.key().1 != shim;
         pins.shim.extend(replaces.iter().filter(needed).map(one_folder_down));
     }
-    let module = Pin::new(Directive::Module(request.module.to_owned()), Author::Tfbridge, "the plugin's own module");
-    pins.provider = [vec![module, go], godebugs(request), requires, excludes, replaces].concat();
+    pins.provider = [vec![go], godebugs(request), requires, excludes, replaces].concat();
     pins
 }
 
@@ -206,7 +213,7 @@ fn one_folder_down(pin: &Pin) -> Pin {
     pin
 }
 
-/// Whether `bridge` is too old to have the packages that the generated plugin imports.
-pub fn predates_plugin(bridge: &Bridge) -> bool {
-    bridge.version < bridge::OLDEST_FOR_PLUGIN
+/// Whether a module path names no host, so that Go cannot download it.
+pub fn is_bare(module: &str) -> bool {
+    !module.split('/').next().is_some_and(|host| host.contains('.'))
 }
