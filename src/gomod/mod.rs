@@ -2,6 +2,7 @@
 
 pub mod bridge;
 pub mod constructor;
+pub mod diagnose;
 mod directive;
 mod edit;
 mod file;
@@ -13,7 +14,7 @@ mod version;
 
 pub use directive::{Directive, Replace, Target};
 pub use edit::{Author, Pin, merge};
-pub use file::{GoMod, SIZE_LIMIT, is_import_path};
+pub use file::{Entry, GoMod, SIZE_LIMIT, is_import_path};
 pub use version::{GoVersion, Version};
 
 /// Stores a type as the text that Go writes for it.

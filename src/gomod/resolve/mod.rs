@@ -9,6 +9,7 @@ mod replaces;
 use std::collections::HashSet;
 
 pub use fit::choose_bridge;
+pub use replaces::is_held_below;
 
 use super::bridge::{BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, PULUMI_SDK, SDK};
 use super::{Author, Directive, GoMod, Pin, Target, Version};

@@ -108,6 +108,12 @@ fn check_placeholders(go_mod: &GoMod, replaces: &[Pin], pins: &mut Pins) {
     }
 }
 
+/// Whether `replace` keeps its own module from the version that `bridge` needs.
+pub fn is_held_below(replace: &Replace, bridge: &Bridge) -> bool {
+    let Replace { path, version: None, target: Target::Module(target, held) } = replace else { return false };
+    target == path && !HARMLESS_BELOW.contains(&&path[..]) && bridge.floor(path).is_some_and(|floor| held < floor)
+}
+
 /// Decides about each of upstream's replaces.
 struct Carrier<'a> {
     request: &'a Request<'a>,
@@ -148,8 +154,7 @@ impl<'a> Carrier<'a> {
     }
 
     fn floor_above(&self, replace: &Replace) -> Option<&'a Version> {
-        let held = self.holds(replace).filter(|_| !HARMLESS_BELOW.contains(&&replace.path[..]))?;
-        self.bridge.floor(&replace.path).filter(|floor| held < *floor)
+        self.holds(replace).filter(|_| is_held_below(replace, self.bridge)).and(self.bridge.floor(&replace.path))
     }
 
     /// `complete` says that upstream's go.mod lists every module that it compiles.

@@ -1,0 +1,113 @@
+//! Comparing a go.mod with the pins, to name a faulty line before any build does.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::{Context, Finding, compile, modules};
+use crate::gomod::bridge::{BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, SDK, SDK_FORK};
+use crate::gomod::resolve::is_held_below;
+use crate::gomod::{Author, Directive, Entry, GoMod, Pin, Target};
+
+pub struct Audit<'a> {
+    /// What messages call the file.
+    pub name: &'a str,
+    /// The folder that it is in.
+    pub folder: &'a Path,
+    pub go_mod: &'a GoMod,
+    pub wanted: &'a [Pin],
+    pub context: &'a Context<'a>,
+}
+
+impl Audit<'_> {
+    pub fn run(&self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = self.wanted.iter().filter_map(|pin| self.absent(pin)).collect();
+        let mut first = HashMap::new();
+        for entry in &self.go_mod.entries {
+            let earlier: &Entry = first.entry(entry.directive.key()).or_insert(entry);
+            findings.extend(self.faulty(entry, earlier).map(|finding| finding.seen(&self.place(entry))));
+        }
+        for (line, verb) in &self.go_mod.unknown {
+            let finding = Finding::new("go-mod-syntax", format!("`{verb}` is not a go.mod directive")).fix("correct or remove the line");
+            findings.push(finding.seen(&format!("{}:{line}", self.name)));
+        }
+        findings
+    }
+
+    /// Upstream's replaces that the file lacks.
+    pub fn missing(go_mod: &GoMod, wanted: &[Pin]) -> Vec<Directive> {
+        let carried = wanted.iter().filter(|pin| pin.from == Author::Upstream && pin.directive.verb() == "replace");
+        carried.map(|pin| pin.directive.clone()).filter(|line| !go_mod.directives().any(|found| found == line)).collect()
+    }
+
+    fn place(&self, entry: &Entry) -> String {
+        format!("{}:{}: {}", self.name, entry.line, entry.directive)
+    }
+
+    fn absent(&self, pin: &Pin) -> Option<Finding> {
+        let line = &pin.directive;
+        let same_key = || self.go_mod.entries.iter().filter(|entry| entry.directive.key() == line.key());
+        if same_key().any(|entry| entry.directive.satisfies(line)) {
+            return None;
+        }
+        let code = match (line.key(), pin.from) {
+            (("replace", SDK, _), Author::Bridge) => "sdk-fork-missing",
+            (("replace", ..), Author::Upstream) => "upstream-replace-missing",
+            (("replace", path, _), _) if path.ends_with("shim") => "shim-replace-missing",
+            (("go", ..), _) => "go-mod-needs-update",
+            _ => "pin-missing",
+        };
+        let found = same_key().next();
+        let cause = match found {
+            Some(entry) => format!("{} has `{}` where it needs `{line}`: {}", self.name, entry.directive, pin.reason),
+            None => format!("{} lacks `{line}`: {}", self.name, pin.reason),
+        };
+        let fix = if self.context.generated { "run `tfbridge regenerate`".to_owned() } else { format!("put `{line}` in {}, and run `go mod tidy` there", self.name) };
+        Some(Finding::new(code, cause).fix(fix).seen(&found.map_or(self.name.to_owned(), |entry| self.place(entry))))
+    }
+
+    fn faulty(&self, entry: &Entry, earlier: &Entry) -> Option<Finding> {
+        let is_pinned = self.wanted.iter().any(|pin| pin.directive == entry.directive);
+        // The shim is also tidied alone, but it is built without the bridge.
+        let bridge = self.context.bridge.filter(|_| self.go_mod.required(BRIDGE).is_some());
+        match &entry.directive {
+            Directive::Require(path, _) if path == SDK_FORK => Some(modules::fork_required(self.context)),
+            Directive::Require(path, _) if path.ends_with("/shim") && self.folder.join("shim/go.mod").exists() => {
+                let reported = self.wanted.iter().any(|pin| pin.directive.key() == ("replace", path, None));
+                (self.go_mod.replacement(path).is_none() && !reported).then(|| modules::no_shim(path, self.context))
+            }
+            Directive::Require(path, _) => self.raised(path, bridge?),
+            Directive::Replace(replace) if earlier.directive != entry.directive => Some(
+                Finding::new("conflicting-replacements", format!("line {} already replaces {} in another way", earlier.line, replace.path))
+                    .fix("delete one of the two lines"),
+            ),
+            Directive::Replace(replace) => match &replace.target {
+                Target::Folder(folder) if !self.folder.join(folder).join("go.mod").exists() && self.go_mod.required(&replace.path).is_some() => Some(
+                    Finding::new("local-replace-missing", format!("{} is replaced by `{folder}`, where there is no go.mod", replace.path))
+                        .fix("put the checkout there, as with `git submodule update --init`, or correct the path"),
+                ),
+                _ if is_pinned => None,
+                _ => {
+                    let dropped = self.context.pins?.dropped.iter().find(|pin| pin.directive == entry.directive && pin.from == Author::Upstream);
+                    let below = is_held_below(replace, bridge?) && (dropped.is_some() || self.context.generated || replace.path.starts_with("go.opentelemetry.io/"));
+                    let floor = bridge?.floor(&replace.path).filter(|_| below)?;
+                    let cause = format!("{} is held below {floor}, which bridge {} needs", replace.path, bridge?.version);
+                    Some(Finding::new("replace-below-bridge", cause).fix(format!("run `go mod edit -dropreplace={}` in provider/", replace.path)))
+                }
+            },
+            _ => None,
+        }
+    }
+
+    /// A module that Go has raised further than the bridge can follow.
+    fn raised(&self, path: &str, bridge: &Bridge) -> Option<Finding> {
+        let series = self.go_mod.effective(path)?.series();
+        match path {
+            PLUGIN_GO if series > bridge.ceiling(path, self.go_mod.replacement(SDK).is_some_and(|target| target.to_string().starts_with(SDK_FORK)))? => {
+                Some(compile::too_new("plugin-go-too-new", &format!("{path} is newer than bridge {} can take", bridge.version), self.context))
+            }
+            // Published bridges often run a few Pulumi releases ahead, so only a generated one is held to the version.
+            PULUMI_PKG if self.context.generated && series > bridge.floor(path)?.series() => Some(compile::pulumi_skew(Some(bridge))),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What went wrong with a Go build, from its log or from its go.mod files.
+
+pub mod audit;
+mod compile;
+mod modules;
+mod paste;
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Serialize;
+
+use super::bridge::{Bridge, SDK};
+use super::resolve::Pins;
+use super::version::pattern;
+use super::{Author, Directive, Pin, Version};
+use crate::text::MIB;
+
+pub const LOG_LIMIT: u64 = 32 * MIB;
+
+/// One fault shows as many errors, and later ones follow from earlier ones: this many of each sort are read.
+const ERRORS_READ: usize = 200;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// A stable name for the kind of fault.
+    pub code: &'static str,
+    pub cause: String,
+    /// The words of the log, or the place in a file, that show it.
+    pub evidence: String,
+    pub fixes: Vec<String>,
+}
+
+impl Finding {
+    pub fn new(code: &'static str, cause: impl Into<String>) -> Self {
+        Self { code, cause: cause.into(), evidence: String::new(), fixes: Vec::new() }
+    }
+
+    pub fn fix(mut self, fix: impl Into<String>) -> Self {
+        self.fixes.push(fix.into());
+        self
+    }
+
+    pub fn seen(self, evidence: &str) -> Self {
+        Self { evidence: excerpt(evidence), ..self }
+    }
+}
+
+/// What is known of the project that a log came from. With none of it, the fixes are less exact.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'a> {
+    pub bridge: Option<&'a Bridge>,
+    /// Upstream's module path.
+    pub upstream: Option<&'a str>,
+    pub pins: Option<&'a Pins>,
+    /// Upstream's replaces that `provider/go.mod` should have and does not.
+    pub missing: &'a [Directive],
+    /// Whether tfbridge generated the project.
+    pub generated: bool,
+}
+
+pub struct Diagnosis {
+    pub findings: Vec<Finding>,
+    /// The first line that looks like an error, where nothing explains it.
+    pub unrecognised: Option<String>,
+}
+
+pub fn diagnose(log: &str, context: &Context) -> Diagnosis {
+    static ERROR: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i-u)error|fatal|panic|fail|cannot|invalid|\.go:[0-9]+:"));
+    let lines = paste::clean(log);
+    let flat = lines.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut findings = modules::explain(&flat, context);
+    let (compiled, unexplained) = compile::explain(&flat, context);
+    findings.extend(compiled);
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert((finding.code, finding.cause.clone())));
+    let is_progress = |line: &str| line.starts_with("go: downloading ") || line.starts_with("go: finding ");
+    let first_error = || lines.lines().find(|line| !is_progress(line) && (line.starts_with("go: ") || ERROR.is_match(line))).map(excerpt);
+    let unrecognised = unexplained.or_else(|| findings.is_empty().then(first_error).flatten());
+    Diagnosis { findings, unrecognised }
+}
+
+fn excerpt(text: &str) -> String {
+    let text = text.trim();
+    match text.char_indices().nth(300) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+impl Context<'_> {
+    /// How to get a line of our own into the go.mod files.
+    fn add(&self, line: &str) -> String {
+        if self.generated {
+            format!("list `{line}` in `add` under `[linked]` in tfbridge.toml, and run `tfbridge regenerate`")
+        } else {
+            format!("put `{line}` in provider/go.mod, and run `go mod tidy` there")
+        }
+    }
+
+    /// How to get back a line that the pins have.
+    fn restore(&self, line: &str) -> String {
+        if self.generated { format!("run `tfbridge regenerate`, which writes `{line}`") } else { self.add(line) }
+    }
+
+    fn pinned(&self, verb: &str, path: &str) -> Option<&Pin> {
+        self.pins?.provider.iter().find(|pin| (pin.directive.verb(), pin.directive.key().1) == (verb, path))
+    }
+
+    /// The bridge that a log names, or else the project's.
+    fn bridge_at(&self, version: Option<&Version>) -> Option<Bridge> {
+        let own = self.bridge.filter(|bridge| version.is_none_or(|version| bridge.version == *version));
+        own.cloned().or_else(|| Bridge::known(version?))
+    }
+
+    fn fork_fix(&self, version: Option<&Version>) -> String {
+        match self.bridge_at(version).as_ref().and_then(Bridge::fork) {
+            Some(fork) => self.add(&Directive::Replace(fork.clone()).to_string()),
+            None => format!(
+                "copy the `replace {SDK}` line of the bridge's own go.mod into provider/go.mod: \
+                 `tfbridge pins UPSTREAM_GO_MOD --tfgen --bridge-version {}` prints it",
+                version.map_or("V".to_owned(), Version::to_string)
+            ),
+        }
+    }
+
+    /// The fixes for a replace of upstream's that was not carried.
+    fn carry(&self, mut finding: Finding) -> Finding {
+        let dropped = self.pins.iter().flat_map(|pins| &pins.dropped).filter(|pin| pin.from == Author::Upstream);
+        let dropped: Vec<String> = dropped.map(|pin| format!("`{}`", pin.directive.key().1)).collect();
+        finding.fixes.extend(self.missing.iter().take(5).map(|line| self.restore(&line.to_string())));
+        match self.upstream {
+            _ if !self.missing.is_empty() => finding,
+            None => finding.fix(
+                "copy all of upstream's replaces into provider/go.mod, any outside the block too: \
+                 `tfbridge doctor -C DIR --go-mod UPSTREAM_GO_MOD` names the missing ones",
+            ),
+            Some(_) => {
+                let finding = finding.fix("no replace is missing, so the bridge has raised a dependency: replace it with the version in upstream's go.mod");
+                let finding = if dropped.is_empty() { finding } else { finding.fix(format!("or keep a replace that was dropped: {}", dropped.join(", "))) };
+                finding.fix("or use the `binary` runtime, which compiles nothing of upstream")
+            }
+        }
+    }
+}
