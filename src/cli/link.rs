@@ -1,20 +1,360 @@
-//! The flags and the step that resolve a project's Go pins.
+//! The part of `new` and `regenerate` that finds upstream's Go module and resolves the pins.
+//!
+//! Whatever needs Go, Git or upstream's source happens here and is stored, so that `check` needs none of them.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use toml_edit::{Array, InlineTable};
 
 use super::ui::Ui;
-use crate::error::Result;
-use crate::project::Project;
+use crate::error::{Error, Result, Status};
+use crate::gomod::bridge::{self, Bridge, FRAMEWORK, SDK};
+use crate::gomod::constructor::{Constructor, Kind};
+use crate::gomod::{GoMod, Pin, SIZE_LIMIT, Version, resolve, source, tools};
+use crate::project::linked::Located;
+use crate::project::{Project, Runtime, Snapshot};
+use crate::text::{Source, counted};
 
 #[derive(clap::Args, Default)]
 #[group(id = "link")]
+#[command(next_help_heading = "Go modules")]
 pub struct Args {
-    /// A checkout of the provider's source
-    #[arg(long, value_name = "DIR")]
+    /// A checkout of the provider, from which the linked runtime learns its module and constructor
+    #[arg(long, value_name = "DIR", conflicts_with = "go_mod")]
     pub source: Option<PathBuf>,
+    /// The provider's go.mod, for the linked runtime when there is no checkout
+    #[arg(long, value_name = "FILE")]
+    go_mod: Option<PathBuf>,
+    /// Build from the checkout itself, even though Go could download the same commit
+    #[arg(long, requires = "source", conflicts_with = "module_version")]
+    local: bool,
+    /// Have Go download the provider at this tag, pseudo-version or commit
+    #[arg(long, value_name = "V")]
+    module_version: Option<String>,
+    /// How the provider is made, such as 'framework:internal/provider.New(version)()'; repeat it for a muxed one
+    #[arg(long, value_name = "KIND:PACKAGE.CALL")]
+    constructor: Vec<Constructor>,
+    /// The version of pulumi-terraform-bridge [default: v3.120.0, or the oldest later one that the provider needs]
+    #[arg(long, value_name = "V", value_parser = bridge::parse_version)]
+    bridge_version: Option<Version>,
+    /// Hold HashiCorp's plugin libraries down to fit the bridge, which works if the provider uses no newer API
+    #[arg(long)]
+    hold_plugin_go: bool,
 }
 
-/// Called by `new` (where `root` may not exist yet) and by `regenerate`, before the model is built.
-pub fn apply(_: &Args, _: &mut Project, _root: &Path, _: &Ui) -> Result<()> {
+/// Brings the config, the lock's pins and the stored go.mod up to date. `root` need not exist yet.
+pub fn apply(args: &Args, project: &mut Project, root: &Path, ui: &Ui) -> Result<()> {
+    args.record(project)?;
+    let go_mod_before = project.snapshot.go_mod.clone();
+    if project.config.plugin.runtime == Runtime::Linked {
+        Locator { args, project, root, ui }.locate()?;
+    }
+    read_unknown_bridge(project, project.snapshot.go_mod != go_mod_before)?;
+
+    let link = project.link()?;
+    let (bridge, mut pins) = project.pins(link.as_ref())?;
+    pins.refuse_conflicts()?;
+    let directives = |pins: &[Pin]| pins.iter().map(|pin| pin.directive.clone()).collect::<Vec<_>>();
+    let (provider, shim) = (directives(&pins.provider), directives(&pins.shim));
+    if provider != project.lock.pins.provider {
+        pins.warnings.iter().for_each(|warning| ui.warn(warning));
+        let (carried, dropped) = pins.upstream_replaces();
+        if carried + dropped > 0 {
+            let carried = counted(carried, "replace");
+            ui.note(format_args!(
+                "carried {carried} from upstream and dropped {dropped}; `tfbridge pins {}` says why",
+                Snapshot::GO_MOD
+            ));
+        }
+    }
+    let lock = &mut project.lock.pins;
+    (lock.bridge, lock.provider, lock.shim) = (Some(bridge.version), provider, shim);
     Ok(())
+}
+
+impl Args {
+    /// Writes into the config those flags that are choices, so that the next run makes them too.
+    fn record(&self, project: &mut Project) -> Result<()> {
+        let for_linked = self.go_mod.is_some()
+            || self.local
+            || self.module_version.is_some()
+            || self.hold_plugin_go
+            || !self.constructor.is_empty();
+        if for_linked && project.config.plugin.runtime != Runtime::Linked {
+            return Err(Error::new("the `binary` runtime needs nothing from upstream's Go module")
+                .hint("leave out the flags for it, or link: `--runtime linked`, or `runtime = \"linked\"` under `[plugin]` in tfbridge.toml"));
+        }
+        if let Some(version) = &self.bridge_version {
+            project.config.set("plugin", "bridge-version", version.to_string())?;
+        }
+        if self.hold_plugin_go {
+            project.config.set("linked", "hold-plugin-go", true)?;
+        }
+        if !self.constructor.is_empty() {
+            let table = |part: &Constructor| {
+                InlineTable::from_iter([("kind", part.kind.name()), ("package", &part.package), ("call", &part.call)])
+            };
+            project.config.set("linked", "constructors", self.constructor.iter().map(table).collect::<Array>())?;
+        }
+        Ok(())
+    }
+}
+
+/// Stores what the pins need to know of a bridge that is not in the table.
+fn read_unknown_bridge(project: &mut Project, upstream_changed: bool) -> Result<()> {
+    let unknown = |version: &Version| Bridge::known(version).is_none() && *version > bridge::OLDEST_FOR_PLUGIN;
+    let version = project.bridge_version()?.filter(unknown);
+    let pins = &mut project.lock.pins;
+    if version.is_none() {
+        pins.bridge_go_mod.clear();
+    } else if let Some(version) = version.filter(|version| upstream_changed || pins.bridge.as_ref() != Some(version)) {
+        let upstream = GoMod::parse(Snapshot::GO_MOD, project.snapshot.go_mod.as_deref().unwrap_or_default())?;
+        pins.bridge_go_mod = tools::bridge(&version)?.digest(&upstream, &resolve::plugin_imports());
+        pins.bridge = Some(version);
+    }
+    Ok(())
+}
+
+struct Locator<'a> {
+    args: &'a Args,
+    project: &'a mut Project,
+    root: &'a Path,
+    ui: &'a Ui,
+}
+
+impl Locator<'_> {
+    fn locate(&mut self) -> Result<()> {
+        let args = self.args;
+        let stored = self.project.lock.pins.upstream.clone();
+        let checkout = self.project.config.linked.path.as_ref().map(|path| self.root.join(path));
+        let beside = args.go_mod.as_deref().filter(|file| file.ends_with("go.mod")).and_then(Path::parent);
+        let beside = beside.map(|folder| Path::new(".").join(folder)).filter(|folder| source::has_code(folder));
+        let no_flags = args.go_mod.is_none() && args.module_version.is_none();
+
+        let mut located = match (args.source.as_ref().or(beside.as_ref()), checkout, stored) {
+            (Some(folder), ..) => self.given_source(folder)?,
+            (None, Some(folder), Some(stored)) if no_flags && !folder.join("go.mod").exists() => {
+                self.ui.warn(format_args!(
+                    "upstream's checkout is not at `{}`, so the pins stay as they were",
+                    folder.display()
+                ));
+                stored
+            }
+            (None, Some(folder), _) if no_flags => self.read_source(&folder)?.1,
+            (None, None, Some(stored)) if no_flags && self.is_current(&stored) => stored,
+            (None, _, stored) => self.published(stored.unwrap_or_default())?,
+        };
+        located.release = self.project.config.upstream.version.clone();
+        let config = &self.project.config.linked;
+        if located.assumed && config.constructors.is_empty() {
+            let guess = located
+                .constructors
+                .iter()
+                .map(|constructor| format!("`{constructor}`"))
+                .collect::<Vec<_>>()
+                .join(" and ");
+            self.ui.warn(format_args!(
+                "without upstream's source its constructor is a guess, {guess}: give `--source DIR` or `--constructor`"
+            ));
+        }
+        if located.version.is_none() && config.path.is_none() {
+            self.ui.warn("upstream's module version is unknown, so `go mod tidy` will take the latest: give `--module-version V`");
+        }
+        self.project.lock.pins.upstream = Some(located);
+        Ok(())
+    }
+
+    fn is_current(&self, stored: &Located) -> bool {
+        let config = &self.project.config;
+        let has_constructor = !stored.constructors.is_empty() || !config.linked.constructors.is_empty();
+        stored.release == config.upstream.version
+            && (stored.version.is_some() || stored.release.is_none())
+            && has_constructor
+    }
+
+    fn store_go_mod(&mut self, file: &Path) -> Result<GoMod> {
+        let source = Source::read(file, SIZE_LIMIT)?;
+        let go_mod = GoMod::parse_module(&source.name, &source.text)?;
+        super::pins::warn_of_unknown(&source.name, &go_mod, self.ui);
+        self.project.snapshot.go_mod = Some(source.text.replace("\r\n", "\n"));
+        Ok(go_mod)
+    }
+
+    /// Reads upstream's go.mod and, unless the config states them, its constructors.
+    fn read_source(&mut self, folder: &Path) -> Result<(GoMod, Located)> {
+        if !folder.join("go.mod").is_file() {
+            return Err(Error::new("there is no go.mod in this folder").at(folder.display()).hint(
+                "name the root of the provider's checkout; one from before Go modules needs the `binary` runtime",
+            ));
+        }
+        let go_mod = self.store_go_mod(&folder.join("go.mod"))?;
+        let located = self.read_code(folder, go_mod.module())?;
+        Ok((go_mod, located))
+    }
+
+    fn read_code(&self, folder: &Path, module: &str) -> Result<Located> {
+        let stated = !self.project.config.linked.constructors.is_empty();
+        let constructors = if stated { Vec::new() } else { source::detect(folder, module)? };
+        let shim = folder.join("shim").is_dir().then(|| "pulumishim".to_owned());
+        Ok(Located { constructors, shim, ..Located::default() })
+    }
+
+    /// Go downloads what the folder holds if it can, and otherwise builds from the folder.
+    fn given_source(&mut self, folder: &Path) -> Result<Located> {
+        let (go_mod, mut located) = self.read_source(folder)?;
+        let module = go_mod.module();
+        let path = relative(self.root, folder)?;
+        let inside = !path.starts_with("..");
+        let local = self.args.local || inside || self.project.config.linked.path.as_ref() == Some(&path);
+        let release = tools::release(folder, module).filter(|_| !local);
+        if let Some(query) = &self.args.module_version {
+            let location = release.map_or_else(|| self.location(module, None), |release| release.location);
+            located.version = Some(module_version(&location, query)?);
+            located.location = Some(location).filter(|location| location != module);
+        } else if let Some(release) = release {
+            if let Some(wanted) = self.tag().filter(|tag| !release.tags.is_empty() && !release.tags.contains(tag)) {
+                self.ui.warn(format_args!(
+                    "the source is tagged {}, but the schema is of {wanted}: check out that tag",
+                    release.tags[0]
+                ));
+            }
+            located.commit = release.commit.filter(|_| go_mod.requires().any(|(_, version)| version.is_placeholder()));
+            (located.version, located.location) =
+                (Some(release.version), Some(release.location).filter(|location| location != module));
+        } else {
+            if !inside {
+                self.ui.note(format_args!(
+                    "the plugin builds from `{path}`, which CI will not have: move it into the project, as a submodule say, \
+                     or give `--module-version V` if it is published"
+                ));
+            }
+            self.project.config.set("linked", "path", path)?;
+            return Ok(located);
+        }
+        self.forget_checkout()?;
+        Ok(located)
+    }
+
+    /// Without a checkout: from a go.mod, or from the module that Go downloads.
+    fn published(&mut self, stored: Located) -> Result<Located> {
+        let go_mod = match (&self.args.go_mod, &self.project.snapshot.go_mod) {
+            (Some(file), _) => self.store_go_mod(file)?,
+            (None, Some(text)) => GoMod::parse_module(Snapshot::GO_MOD, text)?,
+            (None, None) => return Err(self.project.not_located()),
+        };
+        let given = self.args.go_mod.is_some();
+        let location = self.location(go_mod.module(), stored.location.as_deref());
+        let version = match (&self.args.module_version, self.tag()) {
+            (Some(query), _) => Some(module_version(&location, query)?),
+            (None, tag)
+                if stored.version.is_some()
+                    && stored.release == self.project.config.upstream.version
+                    && tag.is_some() =>
+            {
+                stored.version.clone()
+            }
+            (None, Some(tag)) if tag.fits(&location) => Some(tag),
+            (None, Some(tag)) => return Err(tag_mismatch(&tag, &location)),
+            (None, None) => None,
+        };
+        let stated = !self.project.config.linked.constructors.is_empty();
+        let download = version
+            .as_ref()
+            .filter(|_| !(given && stated))
+            .map(|version| tools::download(&location, &version.to_string()));
+        let mut located = match download {
+            Some(Ok(module)) if given => self.read_code(&module.dir, go_mod.module())?,
+            Some(Ok(module)) => self.read_source(&module.dir)?.1,
+            Some(Err(error)) if !given => {
+                return Err(error
+                    .hint("give a checkout of that version with `--source DIR`, or its go.mod with `--go-mod FILE`"));
+            }
+            None if !given => return Err(self.project.not_located()),
+            _ if stated || !stored.constructors.is_empty() => Located { commit: None, ..stored },
+            _ => Located { constructors: guess(&go_mod), assumed: true, ..Located::default() },
+        };
+        (located.version, located.location) = (version, Some(location).filter(|location| location != go_mod.module()));
+        self.forget_checkout()?;
+        Ok(located)
+    }
+
+    /// Where Go downloads `module` from. The registry has every provider at `github.com/NAMESPACE/terraform-provider-TYPE`.
+    fn location(&self, module: &str, stored: Option<&str>) -> String {
+        let config = &self.project.config;
+        let address = &config.upstream.address;
+        match config.linked.module.as_deref().or(stored) {
+            Some(location) => location.to_owned(),
+            None if resolve::is_bare(module) => tools::location_in(
+                &format!("github.com/{}/terraform-provider-{}", address.namespace, address.name),
+                module,
+            ),
+            None => module.to_owned(),
+        }
+    }
+
+    fn tag(&self) -> Option<Version> {
+        Version::typed(&self.project.config.upstream.version.as_ref()?.to_string()).ok()
+    }
+
+    fn forget_checkout(&mut self) -> Result<()> {
+        self.project.config.edit(|document| {
+            document.get_mut("linked").and_then(|linked| linked.as_table_like_mut()?.remove("path"));
+        })
+    }
+}
+
+/// The version that a tag, a pseudo-version or a commit stands for. Only a commit needs Go.
+pub fn module_version(location: &str, query: &str) -> Result<Version> {
+    if query.len() >= 7 && query.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(tools::download(location, query)?.version);
+    }
+    let version = Version::typed(query)?;
+    if version.fits(location) { Ok(version) } else { Err(tag_mismatch(&version, location)) }
+}
+
+fn tag_mismatch(tag: &Version, location: &str) -> Error {
+    Error::new(format!("Go cannot use the tag {tag}, since it does not fit the module path `{location}`"))
+        .hint("give a Git clone at that tag with `--source DIR`, or the tag's commit with `--module-version COMMIT`")
+        .hint("or use the `binary` runtime, which needs nothing from upstream's go.mod")
+        .with_status(Status::Finding)
+}
+
+/// What HashiCorp's templates for new providers have.
+fn guess(go_mod: &GoMod) -> Vec<Constructor> {
+    let sdk = Constructor::new(Kind::Sdkv2, "internal/provider", "Provider()");
+    let framework = Constructor::new(Kind::Framework, "internal/provider", "New(version)()");
+    match (go_mod.requires_directly(FRAMEWORK), go_mod.requires_directly(SDK) && go_mod.requires_directly(bridge::MUX))
+    {
+        (true, true) => vec![sdk, framework],
+        (true, false) => vec![framework],
+        (false, _) => vec![sdk],
+    }
+}
+
+/// `to` as seen from `from`, with `/` between folders. `from` need not exist.
+pub fn relative(from: &Path, to: &Path) -> Result<String> {
+    let (from_root, to_root) = (resolved(from)?, resolved(to)?);
+    let shared = from_root.components().zip(to_root.components()).take_while(|(a, b)| a == b).count();
+    let up = from_root.components().skip(shared).map(|_| Some(".."));
+    let parts: Option<Vec<&str>> =
+        up.chain(to_root.components().skip(shared).map(|part| part.as_os_str().to_str())).collect();
+    parts.filter(|parts| shared > 0 && !parts.is_empty()).map(|parts| parts.join("/")).ok_or_else(|| {
+        Error::new("a go.mod cannot name this folder from the project")
+            .at(to.display())
+            .hint("move the checkout into the project, or beside it")
+    })
+}
+
+/// The absolute path without links, as far as it exists.
+fn resolved(path: &Path) -> Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).map_err(|error| Error::io("resolve", path, &error))?.components() {
+        match part {
+            Component::ParentDir => drop(real.pop()),
+            Component::Normal(name) => real = fs::canonicalize(real.join(name)).unwrap_or_else(|_| real.join(name)),
+            _ => real.push(part),
+        }
+    }
+    Ok(real)
 }

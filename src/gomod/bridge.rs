@@ -64,10 +64,12 @@ impl Bridge {
     /// The table, oldest first.
     pub fn all_known() -> impl DoubleEndedIterator<Item = Self> {
         KNOWN.into_iter().map(|(minor, go, commit, forked)| {
-            let mut floors: BTreeMap<_, _> = include_str!("floors.txt").lines().filter_map(|row| floor_at(row, minor)).collect();
+            let mut floors: BTreeMap<_, _> =
+                include_str!("floors.txt").lines().filter_map(|row| floor_at(row, minor)).collect();
             floors.insert(SDK.to_owned(), forked);
             let fork = Version::of_commit(SDK_FORK, commit).map(|version| Target::Module(SDK_FORK.to_owned(), version));
-            let replaces = fork.into_iter().map(|target| Replace { path: SDK.to_owned(), version: None, target }).collect();
+            let replaces =
+                fork.into_iter().map(|target| Replace { path: SDK.to_owned(), version: None, target }).collect();
             Self { version: v(3, minor, u64::from(minor == 54)), go, replaces, floors }
         })
     }
@@ -78,12 +80,15 @@ impl Bridge {
 
     /// Describes a version that is not in the table from the directives of its own go.mod.
     pub fn read<'a>(version: &Version, directives: impl IntoIterator<Item = &'a Directive>) -> Self {
-        let mut bridge = Self { version: version.clone(), go: GoVersion::new(18, 0), replaces: Vec::new(), floors: BTreeMap::new() };
+        let mut bridge =
+            Self { version: version.clone(), go: GoVersion::new(18, 0), replaces: Vec::new(), floors: BTreeMap::new() };
         for directive in directives {
             match directive {
                 Directive::Go(go) => bridge.go = go.clone(),
                 Directive::Require(path, version) => drop(bridge.floors.insert(path.clone(), version.clone())),
-                Directive::Replace(replace) if matches!(replace.target, Target::Module(..)) => bridge.replaces.push(replace.clone()),
+                Directive::Replace(replace) if matches!(replace.target, Target::Module(..)) => {
+                    bridge.replaces.push(replace.clone())
+                }
                 _ => {}
             }
         }
@@ -102,9 +107,15 @@ impl Bridge {
         let named = |path: &str| {
             [PULUMI_PKG, PULUMI_SDK, SDK, PLUGIN_GO, FRAMEWORK, MUX, upstream.module()].contains(&path)
                 || also.contains(&path)
-                || upstream.directives().any(|line| matches!(line.key(), ("replace" | "exclude", key, _) if key == path))
+                || upstream
+                    .directives()
+                    .any(|line| matches!(line.key(), ("replace" | "exclude", key, _) if key == path))
         };
-        let requires = self.floors.iter().filter(|(path, _)| named(path)).map(|(path, version)| Directive::require(path, version.clone()));
+        let requires = self
+            .floors
+            .iter()
+            .filter(|(path, _)| named(path))
+            .map(|(path, version)| Directive::require(path, version.clone()));
         let replaces = self.replaces.iter().cloned().map(Directive::Replace);
         [Directive::Go(self.go.clone())].into_iter().chain(requires).chain(replaces).collect()
     }

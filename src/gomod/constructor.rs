@@ -85,18 +85,27 @@ impl Constructor {
 
     /// Refuses what would not even parse as Go. Whether it compiles is for Go to say.
     pub fn validate(&self) -> Result<()> {
-        let is_name = |name: &String| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c == '_' || c.is_alphanumeric());
+        let is_name = |name: &String| {
+            name.starts_with(char::is_alphabetic) && name.chars().all(|c| c == '_' || c.is_alphanumeric())
+        };
         let count = |wanted: &[Returned]| self.results.iter().filter(|result| wanted.contains(result)).count();
         let paths = [&self.package].into_iter().filter(|package| *package != ".").chain(self.imports.values());
         if let Some(path) = paths.into_iter().find(|path| !is_import_path(path)) {
-            Err(Error::new(format!("`{path}` is not the path of a Go package")).hint("write one such as `internal/provider`"))
+            Err(Error::new(format!("`{path}` is not the path of a Go package"))
+                .hint("write one such as `internal/provider`"))
         } else if let Some(name) = self.imports.keys().find(|name| !is_name(name)) {
             Err(Error::new(format!("`{name}` cannot be the name of an import")).hint("use letters, digits and `_`"))
-        } else if !self.call.starts_with(char::is_uppercase) || !self.call.ends_with([')', '}']) || self.call.contains(char::is_control) {
+        } else if !self.call.starts_with(char::is_uppercase)
+            || !self.call.ends_with([')', '}'])
+            || self.call.contains(char::is_control)
+        {
             Err(Error::new(format!("`{}` is not a call of an exported Go function", self.call))
                 .hint("leave out the package's name, and write it on one line: `Provider()` or `New(version)()`"))
-        } else if !self.results.is_empty() && (count(&[Returned::Provider, Returned::Factory]) != 1 || count(&[Returned::Error]) > 1) {
-            Err(Error::new("`results` needs one `provider` or `factory`, and at most one `error`").hint("call the others `ignored`"))
+        } else if !self.results.is_empty()
+            && (count(&[Returned::Provider, Returned::Factory]) != 1 || count(&[Returned::Error]) > 1)
+        {
+            Err(Error::new("`results` needs one `provider` or `factory`, and at most one `error`")
+                .hint("call the others `ignored`"))
         } else {
             Ok(())
         }
@@ -107,7 +116,10 @@ impl Constructor {
 pub fn imported_modules(constructors: &[Constructor]) -> Vec<&'static str> {
     let has = |kinds: &[Kind]| constructors.iter().any(|constructor| kinds.contains(&constructor.kind));
     let mux = constructors.len() > 1 || has(&[Kind::Sdkv2, Kind::Protocol5]);
-    [(PLUGIN_GO, true), (FRAMEWORK, has(&[Kind::Framework])), (MUX, mux)].into_iter().filter_map(|(path, used)| used.then_some(path)).collect()
+    [(PLUGIN_GO, true), (FRAMEWORK, has(&[Kind::Framework])), (MUX, mux)]
+        .into_iter()
+        .filter_map(|(path, used)| used.then_some(path))
+        .collect()
 }
 
 /// The module path of the shim, if any of these packages is internal.
@@ -115,13 +127,18 @@ pub fn imported_modules(constructors: &[Constructor]) -> Vec<&'static str> {
 /// Go lets a package import `a/internal/b` only if its own path starts with `a`, whatever module it is in.
 pub fn shim_path(module: &str, constructors: &[Constructor], name: &str) -> Result<Option<String>> {
     let paths = constructors.iter().flat_map(|part| part.imports.values().cloned().chain([part.import_path(module)]));
-    let parents: Vec<String> = paths.filter_map(|path| Some(format!("{path}/").rsplit_once("/internal/")?.0.to_owned() + "/")).collect();
+    let parents: Vec<String> =
+        paths.filter_map(|path| Some(format!("{path}/").rsplit_once("/internal/")?.0.to_owned() + "/")).collect();
     let Some(deepest) = parents.iter().max_by_key(|parent| parent.len()) else { return Ok(None) };
     match parents.iter().find(|parent| !deepest.starts_with(*parent)) {
-        Some(other) => Err(Error::new(format!("no one package can import from both `{deepest}internal` and `{other}internal`"))
-            .hint("state a constructor that makes the whole provider, or use the `binary` runtime")),
-        None if deepest.contains("/internal/") => Err(Error::new(format!("the plugin cannot import a shim below `{deepest}`"))
-            .hint("state a constructor that is below one `internal` folder at most, or use the `binary` runtime")),
+        Some(other) => {
+            Err(Error::new(format!("no one package can import from both `{deepest}internal` and `{other}internal`"))
+                .hint("state a constructor that makes the whole provider, or use the `binary` runtime"))
+        }
+        None if deepest.contains("/internal/") => {
+            Err(Error::new(format!("the plugin cannot import a shim below `{deepest}`"))
+                .hint("state a constructor that is below one `internal` folder at most, or use the `binary` runtime"))
+        }
         None => Ok(Some(format!("{deepest}{name}"))),
     }
 }

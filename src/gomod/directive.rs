@@ -80,8 +80,12 @@ impl Directive {
                 if verb == "require" { Self::Require(path, version) } else { Self::Exclude(path, version) }
             }
             ("replace", [path, "=>", target @ ..]) => Self::Replace(Replace::read(path, None, target)?),
-            ("replace", [path, version, "=>", target @ ..]) => Self::Replace(Replace::read(path, Some(version), target)?),
-            ("retract", [version]) if !matches!(*version, "[" | "(") => Self::Retract(unquote(version)?, unquote(version)?),
+            ("replace", [path, version, "=>", target @ ..]) => {
+                Self::Replace(Replace::read(path, Some(version), target)?)
+            }
+            ("retract", [version]) if !matches!(*version, "[" | "(") => {
+                Self::Retract(unquote(version)?, unquote(version)?)
+            }
             ("retract", ["[", low, ",", high, "]"]) => Self::Retract(unquote(low)?, unquote(high)?),
             ("tool", [path]) => Self::Tool(unquote(path)?),
             ("ignore", [path]) => Self::Ignore(unquote(path)?),
@@ -148,7 +152,9 @@ impl Replace {
                 return Err(Error::new(format!("the replacement `{name}` has no version"))
                     .hint("write the version after a space, or start a folder with `./` or `../`"));
             }
-            (true, [_]) => return Err(Error::new(format!("the folder `{name}` cannot have a version")).hint("remove it")),
+            (true, [_]) => {
+                return Err(Error::new(format!("the folder `{name}` cannot have a version")).hint("remove it"));
+            }
             _ => return Err(usage("replace")),
         };
         Ok(Self { path, version, target })
@@ -161,8 +167,9 @@ fn version_of(path: &str, word: &str) -> Result<Version> {
     if version.fits(path) {
         return Ok(version);
     }
-    Err(Error::new(format!("the version {version} does not fit the module path `{path}`"))
-        .hint("from v2 on, a path ends in its major version, as in `/v2`; for any other tag use the commit's pseudo-version"))
+    Err(Error::new(format!("the version {version} does not fit the module path `{path}`")).hint(
+        "from v2 on, a path ends in its major version, as in `/v2`; for any other tag use the commit's pseudo-version",
+    ))
 }
 
 fn is_folder(name: &str) -> bool {

@@ -57,7 +57,8 @@ pub fn merge(name: &str, text: &str, wanted: &[Pin], previous: &[Directive]) -> 
     let file = GoMod::parse(name, text)?;
     let mut found: HashMap<Key, Vec<&Entry>> = HashMap::new();
     file.entries.iter().for_each(|entry| found.entry(entry.directive.key()).or_default().push(entry));
-    let wanted_by_key: HashMap<Key, &Directive> = wanted.iter().map(|pin| (pin.directive.key(), &pin.directive)).collect();
+    let wanted_by_key: HashMap<Key, &Directive> =
+        wanted.iter().map(|pin| (pin.directive.key(), &pin.directive)).collect();
     // Go never lowers a version by itself, so what it raised for the old pins must go when they do.
     let retreat = previous.iter().any(|old| match (old, wanted_by_key.get(&old.key())) {
         (Directive::Require(..), new) => new.is_none_or(|new| !new.satisfies(old)),
@@ -71,7 +72,9 @@ pub fn merge(name: &str, text: &str, wanted: &[Pin], previous: &[Directive]) -> 
         let (verb, path, _) = pin.directive.key();
         let lowered = || previous.iter().any(|old| old.key() == pin.directive.key() && !pin.directive.satisfies(old));
         let exact = retreat && verb == "require" && (moves_with_the_bridge(path) || lowered());
-        let right = |entry: &&Entry| if exact { entry.directive == pin.directive } else { entry.directive.satisfies(&pin.directive) };
+        let right = |entry: &&Entry| {
+            if exact { entry.directive == pin.directive } else { entry.directive.satisfies(&pin.directive) }
+        };
         if entries.is_empty() {
             editor.add(pin);
         } else if exact || verb != "require" || !entries.iter().any(right) {
@@ -83,7 +86,10 @@ pub fn merge(name: &str, text: &str, wanted: &[Pin], previous: &[Directive]) -> 
         entries.iter().filter(|entry| entry.directive.satisfies(old)).for_each(|entry| editor.remove(entry));
     }
     for entry in file.entries.iter().filter(|entry| retreat && found.contains_key(&entry.directive.key())) {
-        if entry.comment == "// indirect" && entry.directive.verb() == "require" && moves_with_the_bridge(entry.directive.key().1) {
+        if entry.comment == "// indirect"
+            && entry.directive.verb() == "require"
+            && moves_with_the_bridge(entry.directive.key().1)
+        {
             editor.remove(entry);
         }
     }
@@ -125,9 +131,11 @@ impl<'a> Editor<'a> {
 
     fn remove(&mut self, entry: &Entry) {
         self.changes.push(format!("`{}` is no longer wanted", entry.directive));
-        let theirs = !entry.comment.is_empty() && !entry.comment.starts_with(OUR_COMMENT) && entry.comment != "// indirect";
+        let theirs =
+            !entry.comment.is_empty() && !entry.comment.starts_with(OUR_COMMENT) && entry.comment != "// indirect";
         let indent = if entry.in_block { "\t" } else { "" };
-        self.lines[entry.line - 1] = if theirs { format!("{indent}{}{}", entry.comment, self.newline) } else { String::new() };
+        self.lines[entry.line - 1] =
+            if theirs { format!("{indent}{}{}", entry.comment, self.newline) } else { String::new() };
     }
 
     fn finish(mut self) -> (String, Vec<String>) {

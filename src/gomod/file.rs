@@ -78,7 +78,9 @@ impl GoMod {
 
     /// The module's path, or nothing without a `module` line.
     pub fn module(&self) -> &str {
-        self.directives().find_map(|line| if let Directive::Module(path) = line { Some(&path[..]) } else { None }).unwrap_or("")
+        self.directives()
+            .find_map(|line| if let Directive::Module(path) = line { Some(&path[..]) } else { None })
+            .unwrap_or("")
     }
 
     pub fn go(&self) -> Option<&GoVersion> {
@@ -107,9 +109,13 @@ impl GoMod {
 
     /// Fails for a module that an override names in vain: by mistake, or for an earlier upstream.
     pub fn check_overridden(&self, paths: &[String]) -> Result<()> {
-        let known = || self.directives().filter(|line| matches!(line.verb(), "replace" | "exclude")).map(|line| line.key().1);
+        let known =
+            || self.directives().filter(|line| matches!(line.verb(), "replace" | "exclude")).map(|line| line.key().1);
         match paths.iter().find(|path| !known().any(|known| known == *path)) {
-            Some(path) => Err(Error::new(format!("upstream's go.mod neither replaces nor excludes `{path}`")).nearest(path, known())),
+            Some(path) => {
+                Err(Error::new(format!("upstream's go.mod neither replaces nor excludes `{path}`"))
+                    .nearest(path, known()))
+            }
             None => Ok(()),
         }
     }
@@ -118,7 +124,9 @@ impl GoMod {
     pub fn replacement(&self, path: &str) -> Option<&Target> {
         let required = self.required(path);
         self.replaces()
-            .filter(|replace| replace.path == path && (replace.version.is_none() || replace.version.as_ref() == required))
+            .filter(|replace| {
+                replace.path == path && (replace.version.is_none() || replace.version.as_ref() == required)
+            })
             .max_by_key(|replace| replace.version.is_some())
             .map(|replace| &replace.target)
     }
@@ -161,7 +169,9 @@ impl Reader {
                 self.open = None;
                 Ok(())
             }
-            (Some(_), [")", ..]) => Err(Error::new("there is text after the closing `)`").hint("move it to a new line")),
+            (Some(_), [")", ..]) => {
+                Err(Error::new("there is text after the closing `)`").hint("move it to a new line"))
+            }
             (Some((verb, _)), _) if is_known(&verb) => self.add(&verb, &words, line, comment),
             (Some(_), _) => Ok(()),
             (None, [verb @ ("go" | "toolchain"), "(", ..]) => Directive::read(verb, &[]).map(drop),

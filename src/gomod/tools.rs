@@ -28,17 +28,22 @@ fn go(arguments: &[&str]) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir().map_err(|error| Error::new(format!("cannot make a temporary folder: {error}")))?;
     let mut command = Command::new("go");
     command.args(arguments).current_dir(&folder).env("GOWORK", "off").env("GO111MODULE", "on").stdin(Stdio::null());
-    let output = command.output().map_err(|error| Error::new(format!("cannot run `go`: {error}")).hint("install Go from https://go.dev/dl"))?;
+    let output = command
+        .output()
+        .map_err(|error| Error::new(format!("cannot run `go`: {error}")).hint("install Go from https://go.dev/dl"))?;
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let reported = serde_json::from_slice::<serde_json::Value>(&output.stdout).ok().and_then(|json| Some(json["Error"].as_str()?.to_owned()));
+    let reported = serde_json::from_slice::<serde_json::Value>(&output.stdout)
+        .ok()
+        .and_then(|json| Some(json["Error"].as_str()?.to_owned()));
     let message = reported.unwrap_or_else(|| String::from_utf8_lossy(&output.stderr).into_owned());
     Err(Error::new(format!("`go {}` failed: {}", arguments.join(" "), message.trim())))
 }
 
 fn go_module(arguments: &[&str]) -> Result<Module> {
-    serde_json::from_slice(&go(arguments)?).map_err(|error| Error::new(format!("cannot read what `go {}` printed: {error}", arguments.join(" "))))
+    serde_json::from_slice(&go(arguments)?)
+        .map_err(|error| Error::new(format!("cannot read what `go {}` printed: {error}", arguments.join(" "))))
 }
 
 /// Downloads a module into Go's cache. `query` is a version or a commit.
@@ -97,10 +102,15 @@ fn cached(folder: &Path, module: &str) -> Option<Release> {
     let unescape = |text: &str| {
         let mut parts = text.split('!');
         let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |done, part| done + &part.get(..1).unwrap_or_default().to_uppercase() + part.get(1..).unwrap_or_default())
+        parts.fold(first, |done, part| {
+            done + &part.get(..1).unwrap_or_default().to_uppercase() + part.get(1..).unwrap_or_default()
+        })
     };
     let (path, version) = (unescape(path), unescape(version).parse::<Version>().ok()?);
-    let location = path.rsplit_once("/pkg/mod/").map(|(_, location)| location).or(path.ends_with(&format!("/{module}")).then_some(module))?;
+    let location = path
+        .rsplit_once("/pkg/mod/")
+        .map(|(_, location)| location)
+        .or(path.ends_with(&format!("/{module}")).then_some(module))?;
     let tags = Vec::from_iter(version.commit().is_none().then(|| version.clone()));
     is_import_path(location).then(|| Release { location: location.to_owned(), commit: None, version, tags })
 }
@@ -109,7 +119,9 @@ fn cloned(folder: &Path, module: &str) -> Option<Release> {
     folder.join(".git").exists().then_some(())?;
     let git = |arguments: &[&str]| {
         let mut command = Command::new("git");
-        command.args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"]).args(arguments);
+        command
+            .args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"])
+            .args(arguments);
         // A Git hook that runs tfbridge has these set for another repository.
         command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
         let output = command.current_dir(folder).env("TZ", "UTC").stdin(Stdio::null()).output().ok()?;
@@ -117,7 +129,8 @@ fn cloned(folder: &Path, module: &str) -> Option<Release> {
     };
     let repository = repository_path(&git(&["config", "--get", "remote.origin.url"])?)?;
     let names = git(&["tag", "--points-at", "HEAD"])?;
-    let tags: Vec<Version> = names.lines().filter_map(|name| name.parse().ok().filter(|tag: &Version| tag.to_string() == name)).collect();
+    let tags: Vec<Version> =
+        names.lines().filter_map(|name| name.parse().ok().filter(|tag: &Version| tag.to_string() == name)).collect();
     // `git clone --depth 1 --branch TAG` makes no remote branch.
     let pushed = !git(&["branch", "--remotes", "--contains", "HEAD", "--list", "origin/*"])?.is_empty()
         || (!tags.is_empty() && git(&["rev-parse", "--is-shallow-repository"])? == "true");
@@ -139,7 +152,8 @@ fn repository_path(url: &str) -> Option<String> {
     };
     let host = authority.rsplit('@').next()?.split(':').next()?;
     let path = path.trim_matches('/');
-    Some(format!("{host}/{}", path.strip_suffix(".git").unwrap_or(path))).filter(|path| host.contains('.') && is_import_path(path))
+    Some(format!("{host}/{}", path.strip_suffix(".git").unwrap_or(path)))
+        .filter(|path| host.contains('.') && is_import_path(path))
 }
 
 /// The path under which Go downloads `module` from the root of `repository`.

@@ -23,7 +23,7 @@ pub fn build(project: &Project, meta: &Metadata) -> Value {
             "version": upstream.version,
             "variable": meta.provider_variable(),
             "binary": upstream.binary,
-            "module": Value::Null,
+            "module": project.link().ok().flatten().map(|link| link.go_mod.module().to_owned()),
             "checksums": project.lock.checksums,
             "tools": Tool::names(Some(&upstream.address.host)),
         },

@@ -27,7 +27,8 @@ impl Audit<'_> {
             findings.extend(self.faulty(entry, earlier).map(|finding| finding.seen(&self.place(entry))));
         }
         for (line, verb) in &self.go_mod.unknown {
-            let finding = Finding::new("go-mod-syntax", format!("`{verb}` is not a go.mod directive")).fix("correct or remove the line");
+            let finding = Finding::new("go-mod-syntax", format!("`{verb}` is not a go.mod directive"))
+                .fix("correct or remove the line");
             findings.push(finding.seen(&format!("{}:{line}", self.name)));
         }
         findings
@@ -36,7 +37,10 @@ impl Audit<'_> {
     /// Upstream's replaces that the file lacks.
     pub fn missing(go_mod: &GoMod, wanted: &[Pin]) -> Vec<Directive> {
         let carried = wanted.iter().filter(|pin| pin.from == Author::Upstream && pin.directive.verb() == "replace");
-        carried.map(|pin| pin.directive.clone()).filter(|line| !go_mod.directives().any(|found| found == line)).collect()
+        carried
+            .map(|pin| pin.directive.clone())
+            .filter(|line| !go_mod.directives().any(|found| found == line))
+            .collect()
     }
 
     fn place(&self, entry: &Entry) -> String {
@@ -61,7 +65,11 @@ impl Audit<'_> {
             Some(entry) => format!("{} has `{}` where it needs `{line}`: {}", self.name, entry.directive, pin.reason),
             None => format!("{} lacks `{line}`: {}", self.name, pin.reason),
         };
-        let fix = if self.context.generated { "run `tfbridge regenerate`".to_owned() } else { format!("put `{line}` in {}, and run `go mod tidy` there", self.name) };
+        let fix = if self.context.generated {
+            "run `tfbridge regenerate`".to_owned()
+        } else {
+            format!("put `{line}` in {}, and run `go mod tidy` there", self.name)
+        };
         Some(Finding::new(code, cause).fix(fix).seen(&found.map_or(self.name.to_owned(), |entry| self.place(entry))))
     }
 
@@ -77,21 +85,44 @@ impl Audit<'_> {
             }
             Directive::Require(path, _) => self.raised(path, bridge?),
             Directive::Replace(replace) if earlier.directive != entry.directive => Some(
-                Finding::new("conflicting-replacements", format!("line {} already replaces {} in another way", earlier.line, replace.path))
-                    .fix("delete one of the two lines"),
+                Finding::new(
+                    "conflicting-replacements",
+                    format!("line {} already replaces {} in another way", earlier.line, replace.path),
+                )
+                .fix("delete one of the two lines"),
             ),
             Directive::Replace(replace) => match &replace.target {
-                Target::Folder(folder) if !self.folder.join(folder).join("go.mod").exists() && self.go_mod.required(&replace.path).is_some() => Some(
-                    Finding::new("local-replace-missing", format!("{} is replaced by `{folder}`, where there is no go.mod", replace.path))
+                Target::Folder(folder)
+                    if !self.folder.join(folder).join("go.mod").exists()
+                        && self.go_mod.required(&replace.path).is_some() =>
+                {
+                    Some(
+                        Finding::new(
+                            "local-replace-missing",
+                            format!("{} is replaced by `{folder}`, where there is no go.mod", replace.path),
+                        )
                         .fix("put the checkout there, as with `git submodule update --init`, or correct the path"),
-                ),
+                    )
+                }
                 _ if is_pinned => None,
                 _ => {
-                    let dropped = self.context.pins?.dropped.iter().find(|pin| pin.directive == entry.directive && pin.from == Author::Upstream);
-                    let below = is_held_below(replace, bridge?) && (dropped.is_some() || self.context.generated || replace.path.starts_with("go.opentelemetry.io/"));
+                    let dropped = self
+                        .context
+                        .pins?
+                        .dropped
+                        .iter()
+                        .find(|pin| pin.directive == entry.directive && pin.from == Author::Upstream);
+                    let below = is_held_below(replace, bridge?)
+                        && (dropped.is_some()
+                            || self.context.generated
+                            || replace.path.starts_with("go.opentelemetry.io/"));
                     let floor = bridge?.floor(&replace.path).filter(|_| below)?;
-                    let cause = format!("{} is held below {floor}, which bridge {} needs", replace.path, bridge?.version);
-                    Some(Finding::new("replace-below-bridge", cause).fix(format!("run `go mod edit -dropreplace={}` in provider/", replace.path)))
+                    let cause =
+                        format!("{} is held below {floor}, which bridge {} needs", replace.path, bridge?.version);
+                    Some(
+                        Finding::new("replace-below-bridge", cause)
+                            .fix(format!("run `go mod edit -dropreplace={}` in provider/", replace.path)),
+                    )
                 }
             },
             _ => None,
@@ -102,11 +133,23 @@ impl Audit<'_> {
     fn raised(&self, path: &str, bridge: &Bridge) -> Option<Finding> {
         let series = self.go_mod.effective(path)?.series();
         match path {
-            PLUGIN_GO if series > bridge.ceiling(path, self.go_mod.replacement(SDK).is_some_and(|target| target.to_string().starts_with(SDK_FORK)))? => {
-                Some(compile::too_new("plugin-go-too-new", &format!("{path} is newer than bridge {} can take", bridge.version), self.context))
+            PLUGIN_GO
+                if series
+                    > bridge.ceiling(
+                        path,
+                        self.go_mod.replacement(SDK).is_some_and(|target| target.to_string().starts_with(SDK_FORK)),
+                    )? =>
+            {
+                Some(compile::too_new(
+                    "plugin-go-too-new",
+                    &format!("{path} is newer than bridge {} can take", bridge.version),
+                    self.context,
+                ))
             }
             // Published bridges often run a few Pulumi releases ahead, so only a generated one is held to the version.
-            PULUMI_PKG if self.context.generated && series > bridge.floor(path)?.series() => Some(compile::pulumi_skew(Some(bridge))),
+            PULUMI_PKG if self.context.generated && series > bridge.floor(path)?.series() => {
+                Some(compile::pulumi_skew(Some(bridge)))
+            }
             _ => None,
         }
     }

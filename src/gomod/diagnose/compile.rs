@@ -48,7 +48,12 @@ pub fn explain(log: &str, context: &Context) -> (Vec<Finding>, Option<String>) {
         let shown = format!("{} {}", error.file.rsplit("/pkg/mod/").next().unwrap_or_default(), error.message);
         match error.explain(owner, context) {
             Some(finding) => findings.push(finding.seen(&shown)),
-            None if matches!(owner, Owner::Glue | Owner::Unrelated) && !says!(error.message, r"^(missing go\.sum|use of internal|no required module|too many errors|[^ ]+@v)") => {
+            None if matches!(owner, Owner::Glue | Owner::Unrelated)
+                && !says!(
+                    error.message,
+                    r"^(missing go\.sum|use of internal|no required module|too many errors|[^ ]+@v)"
+                ) =>
+            {
                 unexplained.get_or_insert_with(|| excerpt(&shown));
             }
             None => {}
@@ -58,7 +63,9 @@ pub fn explain(log: &str, context: &Context) -> (Vec<Finding>, Option<String>) {
 }
 
 fn errors(log: &str) -> Vec<CompileError<'_>> {
-    static MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^| )(?:# ([0-9A-Za-z._~+-]+/[0-9A-Za-z._~+/-]+)|([^ ]*\.go:[0-9]+(?::[0-9]+)?:))"));
+    static MARK: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?:^| )(?:# ([0-9A-Za-z._~+-]+/[0-9A-Za-z._~+/-]+)|([^ ]*\.go:[0-9]+(?::[0-9]+)?:))")
+    });
     let marks: Vec<_> = MARK.captures_iter(log).take(ERRORS_READ).collect();
     let (mut errors, mut package) = (Vec::new(), "");
     for (index, mark) in marks.iter().enumerate() {
@@ -67,7 +74,11 @@ fn errors(log: &str) -> Vec<CompileError<'_>> {
             let end = marks.get(index + 1).and_then(|next| next.get(0)).map_or(log.len(), |next| next.start());
             let message = log[file.end()..end].trim();
             let end = message.char_indices().nth(600).map_or(message.len(), |(offset, _)| offset);
-            errors.push(CompileError { package, file: file.as_str(), message: message[..end].split(" make").next().unwrap_or_default() });
+            errors.push(CompileError {
+                package,
+                file: file.as_str(),
+                message: message[..end].split(" make").next().unwrap_or_default(),
+            });
         }
     }
     // Someone has cut the message out of its line.
@@ -92,9 +103,19 @@ impl CompileError<'_> {
         match module {
             _ if name.contains("pulumi-terraform-bridge") => Owner::Bridge,
             None if self.file.is_empty() && says!(self.message, r"SchemaMap|schema\.") => Owner::Bridge,
-            None if self.file.is_empty() => if says!(self.message, r"^undefined: [a-z0-9_]+$") { Owner::Glue } else { Owner::Upstream },
+            None if self.file.is_empty() => {
+                if says!(self.message, r"^undefined: [a-z0-9_]+$") {
+                    Owner::Glue
+                } else {
+                    Owner::Upstream
+                }
+            }
             None if is_glue && !self.file.contains("/internal/") => Owner::Glue,
-            _ if name.contains("terraform-provider-") || context.upstream.is_some_and(|upstream| name.starts_with(upstream)) => Owner::Upstream,
+            _ if name.contains("terraform-provider-")
+                || context.upstream.is_some_and(|upstream| name.starts_with(upstream)) =>
+            {
+                Owner::Upstream
+            }
             Some(path) if required(path) || path.starts_with("go.opentelemetry.io/") => Owner::BridgeDependency,
             Some(_) => Owner::OtherDependency,
             None => Owner::Unrelated,
@@ -107,8 +128,16 @@ impl CompileError<'_> {
         let undefined = says!(message, r"undefined|unknown field|has no field or method|missing method");
         let arity = says!(message, r"^(too many|not enough) arguments in call to|^assignment mismatch");
         if says!(message, r"does not implement (tfprotov[56]|tfplugin[56])\.[A-Za-z]*Server.{0,30}missing") {
-            return Some(too_new("plugin-go-too-new", "terraform-plugin-go is newer than the bridge, or its fork of the SDK, can implement", context));
-        } else if says!(message, r"(ProviderInfo|info\.Provider) has no field or method|MustApplyAutoAliasing undefined|^undefined: (tfbridge|tfbridgetokens|tks|tokens)\.|literal of type (tfbridge|info)\.") && owner != Owner::Bridge {
+            return Some(too_new(
+                "plugin-go-too-new",
+                "terraform-plugin-go is newer than the bridge, or its fork of the SDK, can implement",
+                context,
+            ));
+        } else if says!(
+            message,
+            r"(ProviderInfo|info\.Provider) has no field or method|MustApplyAutoAliasing undefined|^undefined: (tfbridge|tfbridgetokens|tks|tokens)\.|literal of type (tfbridge|info)\."
+        ) && owner != Owner::Bridge
+        {
             return Some(bridge_too_old(context));
         } else if !undefined && !arity && !says!(message, r"^cannot use |^invalid operation|^cannot convert") {
             return None;
@@ -139,20 +168,34 @@ impl CompileError<'_> {
     }
 
     fn glue(&self, context: &Context) -> Option<Finding> {
-        let restate = "correct `constructors` under `[linked]` in tfbridge.toml, or run `tfbridge regenerate --source DIR`";
+        let restate =
+            "correct `constructors` under `[linked]` in tfbridge.toml, or run `tfbridge regenerate --source DIR`";
         let generated = context.generated || self.message.contains("package1.") || self.file.contains("upstream.go");
         if says!(self.message, r"(value of|variable of|\() ?(func )?type (func\(|plugin\.ProviderFunc)") {
-            let finding = Finding::new("constructor-shape", "the constructor returns a function that makes the provider, not the provider itself");
-            return Some(finding.fix(if generated { format!("add `()` to the call: {restate}") } else { "call the result too: add `()` after the constructor's arguments".to_owned() }));
+            let finding = Finding::new(
+                "constructor-shape",
+                "the constructor returns a function that makes the provider, not the provider itself",
+            );
+            return Some(finding.fix(if generated {
+                format!("add `()` to the call: {restate}")
+            } else {
+                "call the result too: add `()` after the constructor's arguments".to_owned()
+            }));
         } else if generated {
-            return Some(Finding::new("constructor-shape", "the call of upstream's constructor does not match its declaration").fix(restate));
+            return Some(
+                Finding::new("constructor-shape", "the call of upstream's constructor does not match its declaration")
+                    .fix(restate),
+            );
         }
         let name = self.message.strip_prefix("undefined: ")?.split(' ').next()?;
         let shim = format!("{}/shim", context.upstream.unwrap_or("UPSTREAM_MODULE"));
         Some(
-            Finding::new("constructor-not-imported", format!("`{name}` is used as upstream's constructor or its package, but nothing imports it"))
-                .fix("import the package that upstream's main.go takes the provider from")
-                .fix(format!("or {}", modules::shim_recipe(&shim))),
+            Finding::new(
+                "constructor-not-imported",
+                format!("`{name}` is used as upstream's constructor or its package, but nothing imports it"),
+            )
+            .fix("import the package that upstream's main.go takes the provider from")
+            .fix(format!("or {}", modules::shim_recipe(&shim))),
         )
     }
 }
@@ -167,7 +210,11 @@ pub fn too_new(code: &'static str, cause: &str, context: &Context) -> Finding {
     } else {
         format!("move to a later bridge and its fork: `tfbridge pins UPSTREAM_GO_MOD --tfgen --bridge-version {later}` prints the lines")
     });
-    let finding = if code == "plugin-go-too-new" { finding.fix("or hold the libraries down, with `--hold-plugin-go`") } else { finding };
+    let finding = if code == "plugin-go-too-new" {
+        finding.fix("or hold the libraries down, with `--hold-plugin-go`")
+    } else {
+        finding
+    };
     finding.fix("or link an older release of upstream, or use tfbridge's `binary` runtime")
 }
 
@@ -180,7 +227,8 @@ fn bridge_too_old(context: &Context) -> Finding {
 
 pub fn pulumi_skew(bridge: Option<&Bridge>) -> Finding {
     let version = bridge.and_then(|bridge| bridge.floor(PULUMI_PKG)).map(Version::to_string);
-    let (version, which) = version.map_or(("VERSION".to_owned(), ", with the version in the bridge's own go.mod"), |version| (version, ""));
+    let (version, which) = version
+        .map_or(("VERSION".to_owned(), ", with the version in the bridge's own go.mod"), |version| (version, ""));
     Finding::new("pulumi-sdk-skew", "Pulumi's own modules were raised past the version that the bridge is written for")
         .fix(format!("run `go get {PULUMI_PKG}@{version} {PULUMI_SDK}@{version}` in provider/{which}"))
 }

@@ -77,7 +77,9 @@ pub fn diagnose(log: &str, context: &Context) -> Diagnosis {
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert((finding.code, finding.cause.clone())));
     let is_progress = |line: &str| line.starts_with("go: downloading ") || line.starts_with("go: finding ");
-    let first_error = || lines.lines().find(|line| !is_progress(line) && (line.starts_with("go: ") || ERROR.is_match(line))).map(excerpt);
+    let first_error = || {
+        lines.lines().find(|line| !is_progress(line) && (line.starts_with("go: ") || ERROR.is_match(line))).map(excerpt)
+    };
     let unrecognised = unexplained.or_else(|| findings.is_empty().then(first_error).flatten());
     Diagnosis { findings, unrecognised }
 }
@@ -139,7 +141,11 @@ impl Context<'_> {
             ),
             Some(_) => {
                 let finding = finding.fix("no replace is missing, so the bridge has raised a dependency: replace it with the version in upstream's go.mod");
-                let finding = if dropped.is_empty() { finding } else { finding.fix(format!("or keep a replace that was dropped: {}", dropped.join(", "))) };
+                let finding = if dropped.is_empty() {
+                    finding
+                } else {
+                    finding.fix(format!("or keep a replace that was dropped: {}", dropped.join(", ")))
+                };
                 finding.fix("or use the `binary` runtime, which compiles nothing of upstream")
             }
         }

@@ -16,7 +16,8 @@ use super::{Author, Directive, GoMod, Pin, Target, Version};
 use crate::error::{Error, Result, Status};
 
 /// The modules that the generated plugin imports in both runtimes, besides the bridge.
-const PLUGIN_IMPORTS: [&str; 5] = [PULUMI_PKG, PULUMI_SDK, PLUGIN_GO, "google.golang.org/grpc", "google.golang.org/protobuf"];
+const PLUGIN_IMPORTS: [&str; 5] =
+    [PULUMI_PKG, PULUMI_SDK, PLUGIN_GO, "google.golang.org/grpc", "google.golang.org/protobuf"];
 
 /// The modules with which the `binary` runtime starts the provider.
 const LAUNCHER_IMPORTS: [&str; 2] = ["github.com/hashicorp/go-plugin", "github.com/hashicorp/go-hclog"];
@@ -82,7 +83,9 @@ impl Pins {
 
     /// How many of upstream's replaces are carried, and how many dropped.
     pub fn upstream_replaces(&self) -> (usize, usize) {
-        let count = |pins: &[Pin]| pins.iter().filter(|pin| pin.from == Author::Upstream && pin.directive.verb() == "replace").count();
+        let count = |pins: &[Pin]| {
+            pins.iter().filter(|pin| pin.from == Author::Upstream && pin.directive.verb() == "replace").count()
+        };
         (count(&self.provider), count(&self.dropped))
     }
 
@@ -146,15 +149,19 @@ fn asked_for<'a>(request: &'a Request, verb: &'a str, reason: &'a str) -> impl I
 }
 
 fn go_line(request: &Request, bridge: &Bridge) -> Pin {
-    let ours = Pin::new(Directive::Go(bridge.go.release()), Author::Bridge, format!("bridge {} needs it", bridge.version));
+    let ours =
+        Pin::new(Directive::Go(bridge.go.release()), Author::Bridge, format!("bridge {} needs it", bridge.version));
     asked_for(request, "go", "upstream needs it").fold(ours, |highest, pin| match &pin.directive {
-        Directive::Go(go) if !highest.directive.satisfies(&pin.directive) => Pin { directive: Directive::Go(go.release()), ..pin },
+        Directive::Go(go) if !highest.directive.satisfies(&pin.directive) => {
+            Pin { directive: Directive::Go(go.release()), ..pin }
+        }
         _ => highest,
     })
 }
 
 fn godebugs(request: &Request) -> Vec<Pin> {
-    asked_for(request, "godebug", "upstream runs with this setting, and Go reads it from the main module alone").collect()
+    asked_for(request, "godebug", "upstream runs with this setting, and Go reads it from the main module alone")
+        .collect()
 }
 
 fn requires(request: &Request, bridge: &Bridge) -> Vec<Pin> {
@@ -180,7 +187,8 @@ fn requires(request: &Request, bridge: &Bridge) -> Vec<Pin> {
         Origin::Unknown => {}
         _ => requires.push(own(module, Version::zero(module), "upstream, which a replace supplies")),
     }
-    requires.extend(upstream.shim.iter().map(|shim| own(shim, Version::zero(shim), "upstream's constructor is internal")));
+    requires
+        .extend(upstream.shim.iter().map(|shim| own(shim, Version::zero(shim), "upstream's constructor is internal")));
     requires
 }
 

@@ -18,7 +18,8 @@ const FAMILIES: [&str; 1] = ["go.opentelemetry.io/"];
 const HARMLESS_BELOW: [&str; 2] = ["github.com/spf13/afero", "github.com/stretchr/testify"];
 
 pub fn resolve(request: &Request, bridge: &Bridge, holds: Vec<Pin>, pins: &mut Pins) -> Vec<Pin> {
-    let mut candidates: Vec<Pin> = request.overrides.add.iter().filter(|line| line.verb() == "replace").map(from_config).collect();
+    let mut candidates: Vec<Pin> =
+        request.overrides.add.iter().filter(|line| line.verb() == "replace").map(from_config).collect();
     candidates.extend(holds);
     candidates.extend(request.upstream.iter().flat_map(|upstream| own(request, upstream, bridge)));
     for replace in bridge.replaces.iter().filter(|replace| replace.path != SDK || request.uses_fork(bridge)) {
@@ -40,11 +41,16 @@ pub fn resolve(request: &Request, bridge: &Bridge, holds: Vec<Pin>, pins: &mut P
 fn own(request: &Request, upstream: &Upstream, bridge: &Bridge) -> Vec<Pin> {
     let module = upstream.go_mod.module();
     let pin = |path: &str, target, reason: &str| Pin::new(Directive::replace(path, target), Author::Tfbridge, reason);
-    let mut lines = Vec::from_iter(upstream.shim.iter().map(|shim| pin(shim, Target::Folder("./shim".to_owned()), "the shim")));
+    let mut lines =
+        Vec::from_iter(upstream.shim.iter().map(|shim| pin(shim, Target::Folder("./shim".to_owned()), "the shim")));
     match &upstream.origin {
         Origin::Checkout(folder) => lines.push(pin(module, Target::Folder(join("..", folder)), "upstream's checkout")),
         Origin::Published { location: Some(location), version, .. } => {
-            lines.push(pin(module, Target::Module(location.clone(), version.clone()), "upstream is not at the path that it declares"));
+            lines.push(pin(
+                module,
+                Target::Module(location.clone(), version.clone()),
+                "upstream is not at the path that it declares",
+            ));
         }
         Origin::Published { version, .. } if version.is_untagged() || bridge.floor(module) > Some(version) => {
             let reason = "holds upstream at this version, which a higher require would otherwise displace";
@@ -81,7 +87,10 @@ fn by_precedence(request: &Request, candidates: Vec<Pin>, pins: &mut Pins) -> Ve
             ),
             Some((author, winner)) => {
                 if pin.from == Author::Upstream && *author != Author::Config {
-                    pins.warnings.push(format!("upstream's `{}` gives way to `{winner}`: any patches in it are lost", pin.directive));
+                    pins.warnings.push(format!(
+                        "upstream's `{}` gives way to `{winner}`: any patches in it are lost",
+                        pin.directive
+                    ));
                 }
                 pins.leave_out(pin.directive, pin.from, format!("`{winner}` takes precedence"));
             }
@@ -99,10 +108,12 @@ fn check_placeholders(go_mod: &GoMod, replaces: &[Pin], pins: &mut Pins) {
     for (path, version) in go_mod.requires().filter(|(_, version)| version.is_placeholder()) {
         if !covered.contains(&("replace", path, None)) && covered.insert(("replace", path, Some(version))) {
             pins.conflict(
-                Error::new(format!("upstream requires {path} at the placeholder {version}, and no usable replace supplies it"))
-                    .hint("if upstream replaces it with a folder, link a checkout: `--source DIR --local`")
-                    .hint(format!("or list `replace {path} => {path} VERSION` in `add` under `[linked]` in tfbridge.toml"))
-                    .hint("or use the `binary` runtime, which needs nothing from upstream's go.mod"),
+                Error::new(format!(
+                    "upstream requires {path} at the placeholder {version}, and no usable replace supplies it"
+                ))
+                .hint("if upstream replaces it with a folder, link a checkout: `--source DIR --local`")
+                .hint(format!("or list `replace {path} => {path} VERSION` in `add` under `[linked]` in tfbridge.toml"))
+                .hint("or use the `binary` runtime, which needs nothing from upstream's go.mod"),
             );
         }
     }
@@ -127,14 +138,20 @@ impl<'a> Carrier<'a> {
         let go_mod = self.upstream.go_mod;
         let required: HashMap<&str, &Version> = go_mod.requires().collect();
         let family_of = |replace: &Replace| FAMILIES.into_iter().find(|family| replace.path.starts_with(family));
-        let sunk: HashSet<_> = go_mod.replaces().filter(|replace| self.floor_above(replace).is_some()).filter_map(family_of).collect();
+        let sunk: HashSet<_> =
+            go_mod.replaces().filter(|replace| self.floor_above(replace).is_some()).filter_map(family_of).collect();
         let complete = go_mod.go().is_some_and(|go| go.release() >= GoVersion::new(17, 0));
         let mut carried = Vec::new();
         for replace in go_mod.replaces() {
             let required = required.get(&replace.path[..]).copied();
-            let below = self.floor_above(replace).map(|floor| format!("it holds the module below {floor}, which bridge {} needs", self.bridge.version));
-            let with_family = family_of(replace).filter(|family| sunk.contains(family) && self.holds(replace).is_some());
-            let below = below.or(with_family.map(|family| format!("the modules of {family} move together, and others of them are below the bridge")));
+            let below = self
+                .floor_above(replace)
+                .map(|floor| format!("it holds the module below {floor}, which bridge {} needs", self.bridge.version));
+            let with_family =
+                family_of(replace).filter(|family| sunk.contains(family) && self.holds(replace).is_some());
+            let below = below.or(with_family.map(|family| {
+                format!("the modules of {family} move together, and others of them are below the bridge")
+            }));
             carried.extend(match (&replace.target, below) {
                 (Target::Folder(folder), _) => self.folder(replace, folder, required),
                 (_, Some(reason)) => self.held_below(replace, reason, required, complete),
@@ -158,7 +175,13 @@ impl<'a> Carrier<'a> {
     }
 
     /// `complete` says that upstream's go.mod lists every module that it compiles.
-    fn held_below(&mut self, replace: &Replace, reason: String, required: Option<&Version>, complete: bool) -> Option<Pin> {
+    fn held_below(
+        &mut self,
+        replace: &Replace,
+        reason: String,
+        required: Option<&Version>,
+        complete: bool,
+    ) -> Option<Pin> {
         let path = &replace.path;
         let line = Directive::Replace(replace.clone());
         if required.is_none() && complete {
@@ -181,9 +204,16 @@ impl<'a> Carrier<'a> {
             (Some(floor), Some(version)) if version < floor => self.pins.warnings.push(format!(
                 "`{line}` is carried but has no effect on the build, since the bridge raises the module to {floor}"
             )),
-            (Some(floor), None) if path == SDK && target != SDK && !kept && required.is_none_or(|own| own.series() < floor.series()) => {
+            (Some(floor), None)
+                if path == SDK
+                    && target != SDK
+                    && !kept
+                    && required.is_none_or(|own| own.series() < floor.series()) =>
+            {
                 let reason = format!("upstream's own fork of the SDK is older than {floor}, which the bridge needs");
-                self.pins.warnings.push(format!("`{line}` is dropped and its patches are lost: {reason}; the `binary` runtime keeps them"));
+                self.pins.warnings.push(format!(
+                    "`{line}` is dropped and its patches are lost: {reason}; the `binary` runtime keeps them"
+                ));
                 self.pins.leave_out(line, Author::Upstream, reason);
                 return None;
             }
@@ -206,11 +236,16 @@ impl<'a> Carrier<'a> {
 
     /// A download holds neither nested modules nor folders outside the repository.
     fn folder(&mut self, replace: &Replace, folder: &str, required: Option<&Version>) -> Option<Pin> {
-        let moved = |target, reason| Some(Pin::new(Directive::Replace(Replace { target, ..replace.clone() }), Author::Upstream, reason));
+        let moved = |target, reason| {
+            Some(Pin::new(Directive::Replace(Replace { target, ..replace.clone() }), Author::Upstream, reason))
+        };
         let line = Directive::Replace(replace.clone());
         match (&self.upstream.origin, required) {
             (Origin::Checkout(checkout), _) if !is_rooted(folder) => {
-                return moved(Target::Folder(join(&join("..", checkout), folder)), "upstream's folder, as seen from here");
+                return moved(
+                    Target::Folder(join(&join("..", checkout), folder)),
+                    "upstream's folder, as seen from here",
+                );
             }
             (_, Some(version)) if version.is_placeholder() => {
                 if let Some(target) = self.nested(replace, folder) {

@@ -33,7 +33,8 @@ pub fn choose(tree: &mut Tree, mention: &Mention, has_primary: bool, imports: &m
             let unset = (file.words(&parameter.kind) == ["bool"]).then(|| "false".to_owned());
             arguments.push(chosen.or(unset).ok_or_else(|| {
                 let (name, kind) = (&parameter.name, file.text(&parameter.kind));
-                Error::new(format!("cannot tell what to pass to `{}` as `{name} {kind}`", function.name)).at(caller.place(mention.at))
+                Error::new(format!("cannot tell what to pass to `{}` as `{name} {kind}`", function.name))
+                    .at(caller.place(mention.at))
             })?);
         }
     }
@@ -41,7 +42,12 @@ pub fn choose(tree: &mut Tree, mention: &Mention, has_primary: bool, imports: &m
 }
 
 /// The three things that the generated code has at hand.
-fn by_role(mention: &Mention, parameter: &Parameter, given: Option<&Span>, has_primary: bool) -> Result<Option<String>> {
+fn by_role(
+    mention: &Mention,
+    parameter: &Parameter,
+    given: Option<&Span>,
+    has_primary: bool,
+) -> Result<Option<String>> {
     let (file, _) = mention.declaration();
     let passed = given.map_or("", |span| mention.scope.file.text(span));
     let is_version = |text: &str| text.to_lowercase().contains("version") && !text.contains(['"', '(']);
@@ -66,13 +72,17 @@ fn copied(tree: &mut Tree, mention: &Mention, span: &Span, imports: &mut Imports
     {
         return Ok(Some(literal.to_owned()));
     }
-    for at in span.clone().filter(|&at| is_identifier(file.word(at)) && file.word(at - 1) != "." && file.word(at + 1) != ":") {
+    for at in
+        span.clone().filter(|&at| is_identifier(file.word(at)) && file.word(at - 1) != "." && file.word(at + 1) != ":")
+    {
         let name = file.word(at);
         let is_package = file.word(at + 1) == ".";
         if UNIVERSAL.contains(&name) || (matches!(name, "version" | "ctx") && !is_package) {
             continue;
         }
-        let own = tree.folder_of(file, name)?.map(|folder| if folder == "." { tree.module.to_owned() } else { format!("{}/{folder}", tree.module) });
+        let own = tree
+            .folder_of(file, name)?
+            .map(|folder| if folder == "." { tree.module.to_owned() } else { format!("{}/{folder}", tree.module) });
         match own.or(file.import(name).map(str::to_owned)).filter(|_| is_package && !TAKEN.contains(&name)) {
             Some(path) => drop(imports.insert(name.to_owned(), path)),
             None => return Ok(None),
@@ -85,7 +95,8 @@ fn copied(tree: &mut Tree, mention: &Mention, span: &Span, imports: &mut Imports
 fn on_one_line(file: &File, span: &Span) -> Option<String> {
     let mut text = String::new();
     for at in span.clone().filter(|&at| file.word(at) != "," || !matches!(file.word(at + 1), ")" | "}" | "]")) {
-        let spaced = at > span.start && file.text(&(at - 1..at + 1)).len() > file.word(at - 1).len() + file.word(at).len();
+        let spaced =
+            at > span.start && file.text(&(at - 1..at + 1)).len() > file.word(at - 1).len() + file.word(at).len();
         if spaced && !text.ends_with(['(', '{', '[', '.']) && !matches!(file.word(at), ")" | "}" | "]") {
             text.push(' ');
         }
@@ -96,10 +107,18 @@ fn on_one_line(file: &File, span: &Span) -> Option<String> {
 
 /// The string in `name = "text"`, `name := "text"` or `name string = "text"`, or an empty one for `name string`.
 fn literal_of<'a>(file: &'a File, name: &str) -> Option<&'a str> {
-    let in_signature = |at: usize| file.functions.iter().flat_map(|function| &function.parameters).any(|parameter| parameter.kind.contains(&at));
-    file.whole().filter(|&at| file.word(at) == name && is_identifier(name)).find_map(|at| match file.words(&(at + 1..at + 5))[..] {
-        ["=", literal, next, _] | [":" | "string", "=", literal, next] if literal.starts_with('"') && next != "+" => Some(literal),
-        ["string", next, ..] if next != "=" && !in_signature(at + 1) => Some("\"\""),
-        _ => None,
+    let in_signature = |at: usize| {
+        file.functions.iter().flat_map(|function| &function.parameters).any(|parameter| parameter.kind.contains(&at))
+    };
+    file.whole().filter(|&at| file.word(at) == name && is_identifier(name)).find_map(|at| {
+        match file.words(&(at + 1..at + 5))[..] {
+            ["=", literal, next, _] | [":" | "string", "=", literal, next]
+                if literal.starts_with('"') && next != "+" =>
+            {
+                Some(literal)
+            }
+            ["string", next, ..] if next != "=" && !in_signature(at + 1) => Some("\"\""),
+            _ => None,
+        }
     })
 }

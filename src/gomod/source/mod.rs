@@ -37,7 +37,8 @@ pub fn detect(root: &Path, module: &str) -> Result<Vec<Constructor>> {
     for folder in program_folders(root) {
         let package = tree.package(&folder)?;
         let files: Vec<&File> = package.iter().filter(|file| file.package() == "main").collect();
-        let scopes: Vec<Scope> = files.iter().map(|file| Scope { package: &package, folder: &folder, file, span: file.whole() }).collect();
+        let scopes: Vec<Scope> =
+            files.iter().map(|file| Scope { package: &package, folder: &folder, file, span: file.whole() }).collect();
         let found = tree.search(&scopes, DEPTH)?;
         if !found.is_empty() {
             return Ok(found);
@@ -51,10 +52,14 @@ pub fn detect(root: &Path, module: &str) -> Result<Vec<Constructor>> {
         }
     }
     Err(match unimportable {
-        Some((name, place)) => Error::new(format!("the constructor `{name}` is in package `main`, which Go cannot import"))
-            .at(place)
-            .hint("move it to a package of its own"),
-        None => Error::new("cannot find the provider's constructor from its `main` package").at(root.display()).hint(STATE_IT),
+        Some((name, place)) => {
+            Error::new(format!("the constructor `{name}` is in package `main`, which Go cannot import"))
+                .at(place)
+                .hint("move it to a package of its own")
+        }
+        None => Error::new("cannot find the provider's constructor from its `main` package")
+            .at(root.display())
+            .hint(STATE_IT),
     }
     .hint(BINARY))
 }
@@ -62,7 +67,8 @@ pub fn detect(root: &Path, module: &str) -> Result<Vec<Constructor>> {
 /// The root, then the folders of `cmd` with those named like a provider first.
 fn program_folders(root: &Path) -> Vec<String> {
     let entries = fs::read_dir(root.join("cmd")).into_iter().flatten().flatten();
-    let mut folders: Vec<String> = entries.map(|entry| format!("cmd/{}", entry.file_name().to_string_lossy())).collect();
+    let mut folders: Vec<String> =
+        entries.map(|entry| format!("cmd/{}", entry.file_name().to_string_lossy())).collect();
     folders.sort_by_key(|folder| (!folder.contains("provider"), folder.clone()));
     [vec![".".to_owned(), "cmd".to_owned()], folders].concat()
 }
@@ -108,7 +114,8 @@ impl Tree<'_> {
         if let Some(package) = self.packages.get(folder) {
             return Ok(package.clone());
         }
-        let package = Rc::new(syntax::read_package(&if folder == "." { self.root.to_owned() } else { self.root.join(folder) })?);
+        let package =
+            Rc::new(syntax::read_package(&if folder == "." { self.root.to_owned() } else { self.root.join(folder) })?);
         self.packages.insert(folder.to_owned(), package.clone());
         Ok(package)
     }
@@ -116,9 +123,15 @@ impl Tree<'_> {
     /// The folder of the upstream package that `file` calls `name`.
     fn folder_of(&mut self, file: &File, name: &str) -> Result<Option<String>> {
         for (given, path) in file.imports() {
-            let folder = if path == self.module { Some(".") } else { path.strip_prefix(self.module).and_then(|rest| rest.strip_prefix('/')) };
+            let folder = if path == self.module {
+                Some(".")
+            } else {
+                path.strip_prefix(self.module).and_then(|rest| rest.strip_prefix('/'))
+            };
             let Some(folder) = folder.filter(|_| super::is_import_path(path)) else { continue };
-            if given == Some(name) || (given.is_none() && self.package(folder)?.iter().any(|file| file.package() == name)) {
+            if given == Some(name)
+                || (given.is_none() && self.package(folder)?.iter().any(|file| file.package() == name))
+            {
                 return Ok(Some(folder.to_owned()));
             }
         }
@@ -138,9 +151,13 @@ impl Tree<'_> {
                 let Some(folder) = folder else { continue };
                 let package = self.package(&folder)?;
                 let is_it = |function: &Function| function.receiver.is_none() && function.name == file.word(at);
-                let declared = package.iter().enumerate().find_map(|(index, file)| Some((index, file.functions.iter().position(is_it)?)));
+                let declared = package
+                    .iter()
+                    .enumerate()
+                    .find_map(|(index, file)| Some((index, file.functions.iter().position(is_it)?)));
                 let Some(declared) = declared else { continue };
-                let earlier = mentions.iter().position(|earlier| earlier.folder == folder && earlier.declared == declared);
+                let earlier =
+                    mentions.iter().position(|earlier| earlier.folder == folder && earlier.declared == declared);
                 let mention = Mention { scope, at, folder, package, declared };
                 match earlier {
                     Some(index) if file.word(at + 1) == "(" || mention.is_after_serve() => mentions[index] = mention,
@@ -162,7 +179,8 @@ impl Tree<'_> {
         if parts.is_empty() {
             for mention in mentions.iter().filter(|_| depth > 0) {
                 let (file, function) = mention.declaration();
-                let inner = Scope { package: &mention.package, folder: &mention.folder, file, span: function.body.clone() };
+                let inner =
+                    Scope { package: &mention.package, folder: &mention.folder, file, span: function.body.clone() };
                 let found = self.search(&[inner], depth - 1)?;
                 if !found.is_empty() {
                     return Ok(found);
@@ -175,17 +193,21 @@ impl Tree<'_> {
             parts.sort_by_key(|(_, shape)| shape.kind != Kind::Sdkv2);
         } else {
             // One thing is served: a finished server rather than a part of one, and what `Serve` is given.
-            parts.sort_by_key(|(mention, shape)| (matches!(shape.kind, Kind::Sdkv2 | Kind::Framework), !mention.is_after_serve()));
+            parts.sort_by_key(|(mention, shape)| {
+                (matches!(shape.kind, Kind::Sdkv2 | Kind::Framework), !mention.is_after_serve())
+            });
             parts.truncate(1);
         }
         let has_primary = parts.first().is_some_and(|(_, shape)| shape.kind == Kind::Sdkv2);
-        let described = (0..).zip(parts).map(|(index, (mention, shape))| self.describe(mention, shape, has_primary && index > 0));
+        let described =
+            (0..).zip(parts).map(|(index, (mention, shape))| self.describe(mention, shape, has_primary && index > 0));
         described.collect()
     }
 
     fn describe(&mut self, mention: &Mention, shape: Shape, has_primary: bool) -> Result<Constructor> {
         let mut constructor = Constructor::new(shape.kind, &mention.folder, "");
-        let arguments = arguments::choose(self, mention, has_primary, &mut constructor.imports).map_err(|error| error.hint(STATE_IT).hint(BINARY))?;
+        let arguments = arguments::choose(self, mention, has_primary, &mut constructor.imports)
+            .map_err(|error| error.hint(STATE_IT).hint(BINARY))?;
         constructor.call = format!("{}({})", mention.declaration().1.name, arguments.join(", "));
         match shape.results[..] {
             [Returned::Provider] => {}
@@ -234,14 +256,20 @@ fn provider_type(package: &Package, file: &File, span: &Span) -> Result<Option<(
     Ok(match (within(SDK).or(within(FRAMEWORK)).or(within(PLUGIN_GO)), name) {
         (Some("helper/schema"), "Provider") => Some((Kind::Sdkv2, returned)),
         (Some("plugin"), "ProviderFunc") => Some((Kind::Sdkv2, Returned::Factory)),
-        (Some("provider"), _) if name == "Provider" || name.starts_with("ProviderWith") => Some((Kind::Framework, returned)),
+        (Some("provider"), _) if name == "Provider" || name.starts_with("ProviderWith") => {
+            Some((Kind::Framework, returned))
+        }
         (Some("tfprotov5"), _) if name.starts_with("ProviderServer") => Some((Kind::Protocol5, returned)),
         (Some("tfprotov6"), _) if name.starts_with("ProviderServer") => Some((Kind::Protocol6, returned)),
-        (None, "Provider" | "ResourceProvider") if within(SDK_V1).or(within("github.com/hashicorp/terraform")).is_some() => {
-            return Err(Error::new("the provider is built on version 1 of the Terraform plugin SDK, which the plugin cannot link")
-                .at(file.place(span.start))
-                .hint("use the `binary` runtime, which works for any provider")
-                .with_status(crate::error::Status::Finding));
+        (None, "Provider" | "ResourceProvider")
+            if within(SDK_V1).or(within("github.com/hashicorp/terraform")).is_some() =>
+        {
+            return Err(Error::new(
+                "the provider is built on version 1 of the Terraform plugin SDK, which the plugin cannot link",
+            )
+            .at(file.place(span.start))
+            .hint("use the `binary` runtime, which works for any provider")
+            .with_status(crate::error::Status::Finding));
         }
         _ => None,
     })
@@ -250,10 +278,15 @@ fn provider_type(package: &Package, file: &File, span: &Span) -> Result<Option<(
 /// The kind of one of the package's own types, going by its methods.
 fn own_type(package: &Package, name: &str) -> Option<Kind> {
     let with_method = |method: &str| {
-        package.iter().find(|file| file.functions.iter().any(|function| function.receiver.as_deref() == Some(name) && function.name == method))
+        package.iter().find(|file| {
+            file.functions.iter().any(|function| function.receiver.as_deref() == Some(name) && function.name == method)
+        })
     };
     if let Some(file) = with_method("PlanResourceChange") {
         return Some(if file.import("tfprotov6").is_some() { Kind::Protocol6 } else { Kind::Protocol5 });
     }
-    ["Resources", "DataSources", "Configure"].into_iter().all(|method| with_method(method).is_some()).then_some(Kind::Framework)
+    ["Resources", "DataSources", "Configure"]
+        .into_iter()
+        .all(|method| with_method(method).is_some())
+        .then_some(Kind::Framework)
 }

@@ -42,9 +42,13 @@ pub struct Parameter {
 
 /// Reads the files of a folder that a plain build compiles, in the order of their names.
 pub fn read_package(folder: &Path) -> Result<Vec<File>> {
-    static LEFT_OUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^//(?:go:| \+)build (?:ignore|tools|generate)\s*$"));
+    static LEFT_OUT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^//(?:go:| \+)build (?:ignore|tools|generate)\s*$"));
     let Ok(entries) = fs::read_dir(folder) else { return Ok(Vec::new()) };
-    let mut paths = entries.map(|entry| entry.map(|entry| entry.path())).collect::<Result<Vec<_>, _>>().map_err(|error| Error::io("list", folder, &error))?;
+    let mut paths = entries
+        .map(|entry| entry.map(|entry| entry.path()))
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|error| Error::io("list", folder, &error))?;
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.ends_with(".go") && !name.ends_with("_test.go") && !name.starts_with(['.', '_']) && path.is_file()
@@ -56,10 +60,17 @@ pub fn read_package(folder: &Path) -> Result<Vec<File>> {
 
 impl File {
     fn new(source: Source) -> Self {
-        static TOKEN: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r#"//[^\n]*|(?s:/\*.*?(?:\*/|\z))|`[^`]*`?|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\w+|\.\.\.|\S"#));
+        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r#"//[^\n]*|(?s:/\*.*?(?:\*/|\z))|`[^`]*`?|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\w+|\.\.\.|\S"#,
+            )
+        });
         let is_comment = |text: &str| text.starts_with("//") || text.starts_with("/*");
-        let tokens = TOKEN.find_iter(&source.text).filter(|token| !is_comment(token.as_str())).map(|token| token.range()).collect();
+        let tokens = TOKEN
+            .find_iter(&source.text)
+            .filter(|token| !is_comment(token.as_str()))
+            .map(|token| token.range())
+            .collect();
         let mut file = Self { source, tokens, imports: Vec::new(), functions: Vec::new() };
         let mut at = 0;
         while at < file.tokens.len() {
@@ -107,7 +118,9 @@ impl File {
 
     /// The path of the import called `name`, taking a package to be named after its folder.
     pub fn import(&self, name: &str) -> Option<&str> {
-        self.imports().find(|(given, path)| given.or(without_major(path).rsplit('/').next()) == Some(name)).map(|(_, path)| path)
+        self.imports()
+            .find(|(given, path)| given.or(without_major(path).rsplit('/').next()) == Some(name))
+            .map(|(_, path)| path)
     }
 
     /// The index after the token at `at`, or after all that it encloses if it is a bracket.
@@ -141,7 +154,9 @@ impl File {
     }
 
     fn starts_line(&self, at: usize) -> bool {
-        at == 0 || at >= self.tokens.len() || self.source.text[self.tokens[at - 1].end..self.tokens[at].start].contains('\n')
+        at == 0
+            || at >= self.tokens.len()
+            || self.source.text[self.tokens[at - 1].end..self.tokens[at].start].contains('\n')
     }
 
     fn read_imports(&mut self, start: usize) -> usize {
@@ -149,7 +164,8 @@ impl File {
         let end = if self.word(start) == "(" || is_path(self.word(start)) { self.after(start) } else { start + 2 };
         for at in start..end {
             if is_path(self.word(at)) {
-                let name = Some(self.word(at - 1)).filter(|word| !matches!(*word, "import" | "(" | ";") && !is_path(word));
+                let name =
+                    Some(self.word(at - 1)).filter(|word| !matches!(*word, "import" | "(" | ";") && !is_path(word));
                 self.imports.push((name.map(str::to_owned), self.word(at).trim_matches(['"', '`']).to_owned()));
             }
         }
@@ -168,7 +184,9 @@ impl File {
         let (name, parameters) = (self.word(at).to_owned(), self.fields(at + 1));
         let start = self.after(at + 1);
         let mut open = start;
-        while !self.starts_line(open) && (self.word(open) != "{" || matches!(self.word(open - 1), "interface" | "struct")) {
+        while !self.starts_line(open)
+            && (self.word(open) != "{" || matches!(self.word(open - 1), "interface" | "struct"))
+        {
             open = self.after(open);
         }
         let results = match self.word(start) {
@@ -185,7 +203,10 @@ impl File {
         let items = self.list(open);
         let is_named = |item: &Span| {
             let first = self.word(item.start);
-            item.len() > 1 && is_identifier(first) && !matches!(first, "func" | "map" | "chan" | "interface" | "struct") && self.word(item.start + 1) != "."
+            item.len() > 1
+                && is_identifier(first)
+                && !matches!(first, "func" | "map" | "chan" | "interface" | "struct")
+                && self.word(item.start + 1) != "."
         };
         if !items.iter().any(is_named) {
             return items.into_iter().map(|kind| Parameter { name: String::new(), kind }).collect();
