@@ -7,7 +7,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::bridge::{FRAMEWORK, MUX, PLUGIN_GO};
+use super::bridge::{FRAMEWORK, MUX, PLUGIN_GO, SDK};
 use super::file::is_import_path;
 use crate::error::{Error, Result};
 
@@ -112,11 +112,11 @@ impl Constructor {
     }
 }
 
-/// The modules that the code which serves these constructors imports.
+/// HashiCorp's libraries that are compiled in when these constructors are served.
 pub fn imported_modules(constructors: &[Constructor]) -> Vec<&'static str> {
     let has = |kinds: &[Kind]| constructors.iter().any(|constructor| kinds.contains(&constructor.kind));
     let mux = constructors.len() > 1 || has(&[Kind::Sdkv2, Kind::Protocol5]);
-    [(PLUGIN_GO, true), (FRAMEWORK, has(&[Kind::Framework])), (MUX, mux)]
+    [(PLUGIN_GO, true), (SDK, has(&[Kind::Sdkv2])), (FRAMEWORK, has(&[Kind::Framework])), (MUX, mux)]
         .into_iter()
         .filter_map(|(path, used)| used.then_some(path))
         .collect()
