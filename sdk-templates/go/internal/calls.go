@@ -1,0 +1,69 @@
+// Package internal holds what the resources and functions of this SDK share.
+package internal
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+// Missing is the error for a required input that was left out.
+func Missing(property string) error {
+	return fmt.Errorf("missing required property '%s'", property)
+}
+
+// ResourceOptions puts the plugin's version and download URL before the caller's options, which so win.
+func ResourceOptions(opts []pulumi.ResourceOption) []pulumi.ResourceOption {
+	return append([]pulumi.ResourceOption{pulumi.Version(pluginVersion), pulumi.PluginDownloadURL(pluginDownloadURL)}, opts...)
+}
+
+func invokeOptions(opts []pulumi.InvokeOption) []pulumi.InvokeOption {
+	return append([]pulumi.InvokeOption{pulumi.Version(pluginVersion), pulumi.PluginDownloadURL(pluginDownloadURL)}, opts...)
+}
+
+// Aliases is the option that names the types that a resource had before.
+func Aliases(tokens ...string) pulumi.ResourceOption {
+	aliases := make([]pulumi.Alias, len(tokens))
+	for i, token := range tokens {
+		aliases[i].Type = pulumi.String(token)
+	}
+	return pulumi.Aliases(aliases)
+}
+
+// Invoke calls a function and waits for its result. A plain value cannot be secret, so secrets come unwrapped.
+func Invoke(ctx *pulumi.Context, token string, args, result any, opts []pulumi.InvokeOption) error {
+	_, err := ctx.InvokePackageRaw(token, args, result, "", invokeOptions(opts)...)
+	return err
+}
+
+// InvokeOutput calls a function once args, which may be nil, is known. It returns an output of the type of result.
+func InvokeOutput(ctx *pulumi.Context, token string, args pulumi.Input, result pulumi.Output, opts []pulumi.InvokeOption) pulumi.Output {
+	options := pulumi.InvokeOutputOptions{InvokeOptions: invokeOptions(opts)}
+	if args == nil {
+		return ctx.InvokeOutput(token, nil, result, options)
+	}
+	resolved := pulumi.ToOutputWithContext(ctx.Context(), args)
+	return derive(ctx.Context(), resolved, reflect.TypeOf(result), func(plain reflect.Value) reflect.Value {
+		return reflect.ValueOf(ctx.InvokeOutput(token, plain.Interface(), result, options))
+	})
+}
+
+type terraformConfig struct {
+	Result map[string]any `pulumi:"result"`
+}
+
+type terraformConfigOutput struct{ *pulumi.OutputState }
+
+func (terraformConfigOutput) ElementType() reflect.Type {
+	return reflect.TypeOf(terraformConfig{})
+}
+
+// TerraformConfig calls the provider's method of that name.
+func TerraformConfig(ctx *pulumi.Context, provider pulumi.Resource) (pulumi.MapOutput, error) {
+	output, err := ctx.Call(providerToken+"/terraformConfig", nil, terraformConfigOutput{}, provider)
+	if err != nil {
+		return pulumi.MapOutput{}, err
+	}
+	return Field(output, "Result").(pulumi.MapOutput), nil
+}

@@ -1,0 +1,193 @@
+//! What each source file's template is given.
+
+use serde::Serialize;
+
+use super::classes::{CLASS, InputClass, MEMBER, Member, Output, OutputClass, reader};
+use super::types::{Form, Place};
+use super::xml::Comment;
+use super::{Dotnet, example};
+use crate::emit::curly::text::quoted;
+use crate::emit::curly::{has_default, is_provider_output};
+use crate::emit::sdk::GENERATED;
+use crate::error::Result;
+use crate::model::{Owner, Property, Token, Type, TypeId};
+
+/// The indentation of the members of a class in `Config.Types`.
+const SETTING_MEMBER: &str = "                ";
+
+#[derive(Serialize)]
+struct File<'a, T> {
+    generated: &'static str,
+    namespace: &'a str,
+    it: T,
+    inputs: Vec<InputClass<'a>>,
+    outputs: Vec<OutputClass<'a>>,
+}
+
+#[derive(Serialize)]
+struct Resource<'a> {
+    name: &'a str,
+    token: String,
+    /// What the base class's constructor takes: the token, or for the provider the package's name.
+    base_type: String,
+    version: String,
+    doc: String,
+    obsolete: Option<String>,
+    is_provider: bool,
+    needs_args: bool,
+    outputs: Vec<Output<'a>>,
+    /// String literals, as are `aliases`.
+    secret_outputs: Vec<String>,
+    aliases: Vec<String>,
+    classes: Vec<InputClass<'a>>,
+}
+
+#[derive(Serialize)]
+struct Function<'a> {
+    name: &'a str,
+    token: String,
+    doc: String,
+    obsolete: Option<String>,
+    needs_args: bool,
+    classes: Vec<InputClass<'a>>,
+    result: OutputClass<'a>,
+}
+
+#[derive(Serialize)]
+struct Config<'a> {
+    settings: Vec<Setting<'a>>,
+    classes: Vec<OutputClass<'a>>,
+}
+
+#[derive(Serialize)]
+struct Setting<'a> {
+    name: &'a str,
+    doc: &'a str,
+    field: &'a str,
+    #[serde(rename = "type")]
+    ty: String,
+    /// The call that reads it from a `Pulumi.Config`, and then any default.
+    read: String,
+}
+
+impl Dotnet<'_> {
+    /// The file of the resource with this index, or else of the provider.
+    pub(super) fn render_resource(&self, index: Option<usize>, types: &[TypeId]) -> Result<Vec<u8>> {
+        let resource = index.map_or(&self.package.provider, |index| &self.package.resources[index]);
+        let is_provider = index.is_none();
+        let name = index.map_or("Provider", |index| &self.names.resources[index]);
+        let members = self.members(&self.resource_holder(index), &resource.properties, MEMBER);
+        let outputs = || members.iter().filter(|it| !is_provider || is_provider_output(it.property));
+        let is_required = |it: &Property| if is_provider { it.required_input } else { it.required_output };
+
+        let class = |ending: &str| ([name, ending].concat(), "ResourceArgs");
+        let place = |form| Place { form, qualifier: "Inputs." };
+        let mut classes = vec![self.input_class(class("Args"), &members, place(Form::Args), argument)];
+        classes.extend(index.map(|_| self.input_class(class("State"), &members, place(Form::State), |_| Some(false))));
+
+        let mut doc = Comment::new(CLASS).element(&["summary"], &self.spelled(&resource.doc));
+        if !resource.import_doc.is_empty() {
+            doc = doc.element(&["remarks"], &format!("## Import\n\n{}", self.spelled(&resource.import_doc)));
+        }
+        if let Some(index) = index {
+            doc = doc.element(&["example", "code"], &example::program(self, index));
+        }
+        let view = Resource {
+            name,
+            token: quoted(&resource.token.text),
+            base_type: quoted(if is_provider { &self.package.meta.name } else { &resource.token.text }),
+            version: self.package.meta.version.to_string(),
+            doc: doc.finish(),
+            obsolete: resource.deprecation.as_deref().map(quoted),
+            is_provider,
+            needs_args: needs_args(&resource.properties),
+            outputs: outputs().map(|it| self.output(it, !is_required(it.property), "Outputs.")).collect(),
+            secret_outputs: outputs().filter(|it| it.property.secret).map(|it| quoted(&it.property.name)).collect(),
+            aliases: resource.aliases.iter().map(|alias| quoted(alias)).collect(),
+            classes,
+        };
+        self.render("resource", &resource.token.module, view, types)
+    }
+
+    pub(super) fn render_function(&self, index: usize, types: &[TypeId]) -> Result<Vec<u8>> {
+        let function = &self.package.functions[index];
+        let name = &*self.names.functions[index];
+        let members = self.members(&self.function_holder(index), &function.properties, MEMBER);
+        let forms = [("Args", Form::Plain), ("InvokeArgs", Form::Invoke)];
+        let classes = forms.into_iter().filter(|_| function.properties.iter().any(|it| it.input)).map(|(ending, form)| {
+            self.input_class(([name, ending].concat(), "InvokeArgs"), &members, Place { form, qualifier: "Inputs." }, argument)
+        });
+        let view = Function {
+            name,
+            token: quoted(&function.token.text),
+            doc: Comment::new(MEMBER).element(&["summary"], &self.spelled(&function.doc)).finish(),
+            obsolete: function.deprecation.as_deref().map(quoted),
+            needs_args: needs_args(&function.properties),
+            classes: classes.collect(),
+            result: self.output_class([name, "Result"].concat(), &members, "Outputs.", |it| it.required_output),
+        };
+        self.render("function", &function.token.module, view, types)
+    }
+
+    pub(super) fn render_config(&self) -> Result<Vec<u8>> {
+        let members = self.members(&Self::config_holder(), &self.package.config, MEMBER);
+        let types = self.type_members(&self.package.config_types, SETTING_MEMBER);
+        let classes = types.iter().map(|(id, members)| self.nested_output_class(*id, members));
+        let view = Config { settings: members.iter().map(|it| self.setting(it)).collect(), classes: classes.collect() };
+        self.render("config", Token::ROOT, view, &[])
+    }
+
+    fn setting<'m>(&self, member: &'m Member) -> Setting<'m> {
+        let Member { property, name, doc, field } = member;
+        let method = match &property.ty {
+            Type::Bool | Type::Integer | Type::Number | Type::String => reader(&property.ty).to_owned(),
+            ty => format!("Object<{}>", self.output_type(ty, false, "Types.")),
+        };
+        let mut read = format!("Get{method}({})", quoted(&property.name));
+        if has_default(property) {
+            read = format!("{read} ?? {}", self.default_value(property));
+        }
+        Setting { name, doc, field, ty: self.output_type(&property.ty, true, "Types."), read }
+    }
+
+    /// Renders a file of `module` that ends with `types`.
+    pub(super) fn render(&self, template: &str, module: &str, it: impl Serialize, types: &[TypeId]) -> Result<Vec<u8>> {
+        let types = self.type_members(types, MEMBER);
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for (id, members) in &types {
+            let object = &self.package[*id];
+            let forms: &[_] = match object.owner {
+                _ if self.names.types[id.0].input.is_none() => &[],
+                Owner::Resource(_) => &[(Form::Args, "ResourceArgs"), (Form::State, "ResourceArgs")],
+                Owner::Function(_) => &[(Form::Plain, "InvokeArgs"), (Form::Invoke, "ResourceArgs")],
+                Owner::Provider | Owner::Config => &[(Form::Args, "ResourceArgs")],
+            };
+            inputs.extend(forms.iter().map(|&(form, base)| {
+                let class = (self.class(*id, form).concat(), base);
+                self.input_class(class, members, Place { form, qualifier: "" }, |it| Some(object.requires(it)))
+            }));
+            if self.names.types[id.0].output.is_some() {
+                outputs.push(self.nested_output_class(*id, members));
+            }
+        }
+        let file = File { generated: GENERATED, namespace: &self.folder(module).namespace, it, inputs, outputs };
+        super::TEMPLATES.render(template, &file)
+    }
+
+    fn type_members(&self, types: &[TypeId], indent: &'static str) -> Vec<(TypeId, Vec<Member<'_>>)> {
+        types.iter().map(|&id| (id, self.members(&self.type_holder(id), &self.package[id].properties, indent))).collect()
+    }
+
+    fn nested_output_class<'m>(&self, id: TypeId, members: &'m [Member]) -> OutputClass<'m> {
+        self.output_class(self.class(id, Form::Output).concat(), members, "", |it| self.package[id].requires(it))
+    }
+}
+
+/// Whether a top-level property is required, if it is an input at all.
+fn argument(property: &Property) -> Option<bool> {
+    property.input.then_some(property.required_input)
+}
+
+fn needs_args(properties: &[Property]) -> bool {
+    properties.iter().any(|it| argument(it) == Some(true))
+}

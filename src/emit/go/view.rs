@@ -1,0 +1,233 @@
+//! What each source file's template is given.
+
+use serde::Serialize;
+
+use super::comment::Comment;
+use super::fields::{Defaults, Field, Getter, Member, default_value, reader};
+use super::names::CONFIG;
+use super::{Go, example};
+use crate::emit::curly::text::quoted;
+use crate::emit::curly::{has_default, is_provider_output};
+use crate::emit::sdk::GENERATED;
+use crate::error::Result;
+use crate::model::{Property, Type, TypeId};
+
+#[derive(Serialize)]
+struct File<'a, T> {
+    generated: &'static str,
+    package: &'a str,
+    /// The import path of the root package.
+    root: &'a str,
+    it: T,
+    objects: Vec<Object<'a>>,
+}
+
+#[derive(Serialize)]
+struct Resource<'a> {
+    name: &'a str,
+    token: String,
+    doc: String,
+    is_provider: bool,
+    outputs: Vec<Field<'a>>,
+    inputs: Vec<Field<'a>>,
+    state: Vec<Field<'a>>,
+    required: Vec<Checked<'a>>,
+    secret_inputs: Vec<Checked<'a>>,
+    defaults: Option<Defaults<'a>>,
+    /// String literals, as are `aliases`.
+    secret_outputs: Vec<String>,
+    aliases: Vec<String>,
+    collections: Vec<Collection>,
+}
+
+/// An input that the constructor treats specially.
+#[derive(Serialize)]
+struct Checked<'a> {
+    field: &'a str,
+    wire: &'a str,
+    input: String,
+}
+
+#[derive(Serialize)]
+struct Function<'a> {
+    name: &'a str,
+    token: String,
+    doc: String,
+    deprecation: String,
+    inputs: Vec<Field<'a>>,
+    outputs: Vec<Field<'a>>,
+    defaults: Option<Defaults<'a>>,
+}
+
+#[derive(Serialize)]
+struct Object<'a> {
+    name: &'a str,
+    fields: Vec<Field<'a>>,
+    has_pointer: bool,
+    pointer_getters: Vec<Getter<'a>>,
+    collections: Vec<Collection>,
+    defaults: Option<Defaults<'a>>,
+}
+
+/// A list or map of objects or resources.
+#[derive(Serialize)]
+struct Collection {
+    name: String,
+    is_list: bool,
+    /// What comes before `Input` and `Output` in the types of its elements.
+    element: String,
+    plain: String,
+}
+
+#[derive(Serialize)]
+struct Setting<'a> {
+    getter: &'a str,
+    doc: String,
+    key: String,
+    reader: &'static str,
+    plain: String,
+    default: Option<String>,
+}
+
+impl Go<'_> {
+    /// The file of the resource with this index, or else of the provider.
+    pub(super) fn render_resource(&self, index: Option<usize>, types: &[TypeId]) -> Result<Vec<u8>> {
+        let resource = index.map_or(&self.package.provider, |index| &self.package.resources[index]);
+        let is_provider = index.is_none();
+        let holder = self.resource_holder(index);
+        let members = self.members(holder, &resource.properties);
+        let inputs = || members.iter().filter(|it| it.property.input);
+        let outputs = || members.iter().filter(|it| !is_provider || is_provider_output(it.property));
+        let output_is_optional = |it: &Property| if is_provider { !it.required_input } else { !it.required_output };
+        let view = Resource {
+            name: holder.name,
+            token: quoted(&resource.token.text),
+            doc: self.resource_doc(index, holder.name),
+            is_provider,
+            outputs: outputs().map(|it| it.output(self, output_is_optional(it.property))).collect(),
+            inputs: inputs().map(|it| it.input(self, !it.property.required_input)).collect(),
+            state: members.iter().filter(|_| !is_provider).map(|it| it.input(self, true)).collect(),
+            required: inputs().filter(|it| it.property.required_input).map(|it| self.checked(it)).collect(),
+            secret_inputs: inputs().filter(|it| it.property.secret).map(|it| self.checked(it)).collect(),
+            defaults: self.defaults(&members, |it| !it.required_input),
+            secret_outputs: outputs().filter(|it| it.property.secret).map(|it| quoted(&it.property.name)).collect(),
+            aliases: resource.aliases.iter().map(|alias| quoted(alias)).collect(),
+            collections: ["Array", "Map"].iter().filter(|_| !is_provider).map(|it| collection(holder.name, "*", it)).collect(),
+        };
+        self.render("resource", &resource.token.module, view, types)
+    }
+
+    fn checked<'m>(&self, member: &'m Member) -> Checked<'m> {
+        let Member { name, property, .. } = member;
+        Checked { field: name, wire: &property.name, input: self.input_type(&property.ty, !property.required_input) }
+    }
+
+    fn resource_doc(&self, index: Option<usize>, name: &str) -> String {
+        let resource = index.map_or(&self.package.provider, |index| &self.package.resources[index]);
+        let mut comment = Comment::default();
+        comment.markdown(&self.spelled(&resource.doc));
+        if resource.doc.is_empty() {
+            comment.markdown(&format!("{name} is the resource `{}`.", resource.token));
+        }
+        if let Some(index) = index {
+            comment.heading("Example");
+            comment.code(&example::program(self, index).lines().collect::<Vec<_>>());
+        }
+        if !resource.import_doc.is_empty() {
+            comment.heading("Import");
+            comment.unfenced(&self.spelled(&resource.import_doc));
+        }
+        comment.deprecation(resource.deprecation.as_deref());
+        comment.finish(name)
+    }
+
+    pub(super) fn render_function(&self, index: usize, types: &[TypeId]) -> Result<Vec<u8>> {
+        let function = &self.package.functions[index];
+        let name = &self.names.functions[index];
+        let result = format!("{name}Result");
+        let members = self.members(self.function_holder(index, &result), &function.properties);
+        let (mut doc, mut deprecation) = (Comment::default(), Comment::default());
+        doc.markdown(&self.spelled(&function.doc));
+        if function.doc.is_empty() {
+            doc.markdown(&format!("{name} calls the function `{}`.", function.token));
+        }
+        doc.deprecation(function.deprecation.as_deref());
+        deprecation.deprecation(function.deprecation.as_deref());
+        let view = Function {
+            name,
+            token: quoted(&function.token.text),
+            doc: doc.finish(name),
+            deprecation: deprecation.finish(name),
+            inputs: members.iter().filter(|it| it.property.input).map(|it| it.input(self, !it.property.required_input)).collect(),
+            outputs: members.iter().map(|it| it.output(self, !it.property.required_output)).collect(),
+            defaults: self.defaults(&members, |it| !it.required_input),
+        };
+        self.render("function", &function.token.module, view, types)
+    }
+
+    pub(super) fn render_config(&self) -> Result<Vec<u8>> {
+        let settings = self.package.config.iter().zip(&self.names.config_getters).map(|(property, getter)| {
+            let reader = reader(&property.ty);
+            Setting {
+                getter,
+                doc: self.property_doc(property, getter),
+                key: quoted(&format!("{}:{}", self.package.meta.name, property.name)),
+                reader,
+                plain: self.plain_type(if reader.is_empty() { &Type::String } else { &property.ty }, false),
+                default: has_default(property).then(|| default_value(property)),
+            }
+        });
+        #[derive(Serialize)]
+        struct Config<'a> {
+            settings: Vec<Setting<'a>>,
+            has_defaults: bool,
+        }
+        let view = Config { settings: settings.collect(), has_defaults: self.package.config.iter().any(has_default) };
+        self.render("config", CONFIG, view, &[])
+    }
+
+    /// Renders a file of `module` that ends with `types`.
+    pub(super) fn render(&self, template: &str, module: &str, it: impl Serialize, types: &[TypeId]) -> Result<Vec<u8>> {
+        let members = |&id: &TypeId| {
+            let (holder, properties) = (self.type_holder(id), &self.package[id].properties);
+            let pointer_getters = if self.forms[id.0].pointer { holder.pointer_getters(properties) } else { Vec::new() };
+            (id, self.members(holder, properties), pointer_getters)
+        };
+        let members: Vec<_> = types.iter().map(members).collect();
+        let objects = members.iter().map(|(id, members, getters)| self.object(*id, members, getters)).collect();
+        let file = File { generated: GENERATED, package: &self.folder(module).package, root: &self.root.import, it, objects };
+        super::TEMPLATES.render(template, &file)
+    }
+
+    fn object<'m>(&'m self, id: TypeId, members: &'m [Member], pointer_getters: &'m [String]) -> Object<'m> {
+        let (name, forms) = (&self.names.types[id.0], &self.forms[id.0]);
+        let is_optional = |property: &Property| !self.package[id].requires(property);
+        Object {
+            name,
+            fields: members.iter().map(|it| it.input_and_output(self, is_optional(it.property))).collect(),
+            has_pointer: forms.pointer,
+            pointer_getters: members.iter().zip(pointer_getters).map(|(it, name)| it.getter(self, name, true)).collect(),
+            collections: forms.collections.iter().map(|ending| collection(name, "", ending)).collect(),
+            defaults: self.defaults(members, is_optional),
+        }
+    }
+}
+
+/// The collection of `name` with an `ending` such as `MapArray`. Its innermost elements are `name` after `sigil`.
+fn collection(name: &str, sigil: &str, ending: &str) -> Collection {
+    let mut plain = String::new();
+    let mut rest = ending;
+    while let Some((inner, word)) = outermost(rest) {
+        plain.push_str(word);
+        rest = inner;
+    }
+    plain.extend([sigil, name]);
+    let inner = outermost(ending).map_or("", |(inner, _)| inner);
+    Collection { name: [name, ending].concat(), is_list: ending.ends_with("Array"), element: [name, inner].concat(), plain }
+}
+
+/// The ending of a collection's elements, and how Go starts the collection's plain type.
+fn outermost(ending: &str) -> Option<(&str, &'static str)> {
+    let list = ending.strip_suffix("Array").map(|inner| (inner, "[]"));
+    list.or_else(|| ending.strip_suffix("Map").map(|inner| (inner, "map[string]")))
+}

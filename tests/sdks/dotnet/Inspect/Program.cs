@@ -1,0 +1,31 @@
+// Reads and runs a .NET SDK.
+//
+//   Inspect emit DIR DLL                     compiles the sources in DIR
+//   Inspect parse DIR                        every doc comment and identifier, as JSON
+//   Inspect examples DLL PROGRAMS.json       type-checks each program
+//   Inspect api DLL                          a line for each public name and signature
+//   Inspect observe DLL PACKAGE CASES.json   a record of each behaviour case
+
+using System.Reflection;
+using System.Text.Json;
+using System.Text.Json.Nodes;
+
+switch (args[0])
+{
+    case "emit":
+        Sources.Emit(args[1], args[2]);
+        break;
+    case "parse":
+        Console.WriteLine(JsonSerializer.Serialize(Sources.Parse(args[1])));
+        break;
+    case "examples":
+        Sources.CheckPrograms(args[1], JsonSerializer.Deserialize<string[]>(File.ReadAllText(args[2]))!);
+        break;
+    case "api":
+        Console.WriteLine(string.Join('\n', Assembly.LoadFrom(args[1]).GetExportedTypes().SelectMany(Api.Lines)));
+        break;
+    case "observe":
+        var observer = new Observer(Assembly.LoadFrom(args[1]), args[2]);
+        Console.WriteLine(new JsonArray(JsonNode.Parse(File.ReadAllText(args[3]))!.AsArray().Select(observer.Observe).ToArray()).ToJsonString());
+        break;
+}
