@@ -1,5 +1,6 @@
 //! From the model to files, as data. An emitter never sees Terraform's JSON and never invents a Pulumi name.
 
+mod curly;
 mod dotnet;
 mod file_names;
 mod go;

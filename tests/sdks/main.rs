@@ -7,7 +7,9 @@ mod support;
 
 mod behaviour;
 mod corpus;
+mod dotnet;
 mod drop_in;
+mod go;
 mod hostile;
 mod language;
 mod outline;

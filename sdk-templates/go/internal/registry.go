@@ -17,19 +17,25 @@ func Register(inputInterface any, input pulumi.Input, output pulumi.Output) {
 	pulumi.RegisterOutputType(output)
 }
 
-// RegisterResource lets the runtime rebuild a resource of the type of empty from a reference to it.
+// rebuilder holds the types of the resources that the runtime may have to rebuild from a reference, by their tokens.
+type rebuilder map[string]reflect.Type
+
+// modules holds a rebuilder for each part between the colons of a token. Only init functions write to it.
+var modules = map[string]rebuilder{}
+
+// RegisterResource lets the runtime rebuild a resource of the type of empty.
 func RegisterResource(token string, empty pulumi.Resource) {
-	pulumi.RegisterResourceModule(pluginName, strings.Split(token, ":")[1], rebuilder{token, reflect.TypeOf(empty).Elem()})
+	module := strings.Split(token, ":")[1]
+	if modules[module] == nil {
+		modules[module] = rebuilder{}
+		pulumi.RegisterResourceModule(pluginName, module, modules[module])
+	}
+	modules[module][token] = reflect.TypeOf(empty).Elem()
 }
 
 // RegisterProvider is RegisterResource for the explicit provider.
 func RegisterProvider(empty pulumi.ProviderResource) {
-	pulumi.RegisterResourcePackage(pluginName, rebuilder{providerToken, reflect.TypeOf(empty).Elem()})
-}
-
-type rebuilder struct {
-	token string
-	typ   reflect.Type
+	pulumi.RegisterResourcePackage(pluginName, rebuilder{providerToken: reflect.TypeOf(empty).Elem()})
 }
 
 func (rebuilder) Version() semver.Version {
@@ -37,10 +43,10 @@ func (rebuilder) Version() semver.Version {
 }
 
 func (r rebuilder) Construct(ctx *pulumi.Context, name, token, urn string) (pulumi.Resource, error) {
-	if token != r.token {
+	if r[token] == nil {
 		return nil, fmt.Errorf("the package %s has no resource %s", pluginName, token)
 	}
-	resource := reflect.New(r.typ).Interface().(pulumi.Resource)
+	resource := reflect.New(r[token]).Interface().(pulumi.Resource)
 	return resource, ctx.RegisterResource(token, name, nil, resource, pulumi.URN_(urn))
 }
 

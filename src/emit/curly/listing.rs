@@ -26,6 +26,7 @@ pub trait Layout: Sync {
 pub struct Listing<'a, L> {
     layout: &'a L,
     files: Vec<PlannedFile<'a>>,
+    /// By folder.
     taken: HashMap<&'a str, FileNames>,
 }
 
@@ -43,8 +44,9 @@ impl<'a, L: Layout> Listing<'a, L> {
         render: impl Fn(&[TypeId]) -> Result<Vec<u8>> + Send + Sync + 'a,
     ) {
         let layout = self.layout;
-        let taken = self.taken.entry(module).or_insert_with(|| FileNames::reserving([L::RESERVED]));
-        let mut path = |stem: &str| format!("{}/{}.{}", layout.folder_path(module), taken.claim(stem), L::EXTENSION);
+        let folder = layout.folder_path(module);
+        let taken = self.taken.entry(folder).or_insert_with(|| FileNames::reserving([L::RESERVED]));
+        let mut path = |stem: &str| format!("{folder}/{}.{}", taken.claim(stem), L::EXTENSION);
         let mut parts = types.chunks(TYPES_PER_FILE);
         let first = parts.next().unwrap_or_default();
         self.files.push(PlannedFile::generated(path(stem), move || render(first)));

@@ -105,8 +105,6 @@ impl Dotnet<'_> {
         place: Place,
         required: impl Fn(&Property) -> Option<bool>,
     ) -> InputClass<'m> {
-        // The engine takes a provider's settings as text.
-        let is_provider = name == "ProviderArgs" && !place.qualifier.is_empty();
         let mut class = InputClass { name, base, inputs: Vec::with_capacity(members.len()), defaults: Vec::new(), has_empty: true };
         for member in members {
             let property = member.property;
@@ -121,7 +119,7 @@ impl Dotnet<'_> {
                 name: &member.name,
                 doc: &member.doc,
                 wire: &property.name,
-                flags: match (required, is_provider && property.ty != Type::String) {
+                flags: match (required, place.form == Form::Settings && property.ty != Type::String) {
                     (false, false) => "",
                     (true, false) => ", required: true",
                     (false, true) => ", json: true",

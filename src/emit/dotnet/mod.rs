@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use self::names::{Holder, Names, identifier};
 use super::curly::listing::{Layout, Listing};
-use super::curly::{self, capitalized};
+use super::curly;
 use super::file_names::FileNames;
 use super::sdk::Sdk;
 use super::templates::Templates;
@@ -55,7 +55,7 @@ impl<'a> Dotnet<'a> {
         // The build leaves out whatever is in its own two folders.
         let mut folders = FileNames::reserving(["bin", "obj"]);
         let modules = curly::modules(package).into_iter().map(|module| {
-            let name = capitalized(module);
+            let name = names::namespace(&package.meta, module);
             (module, Folder { path: format!("{FOLDER}/{}", folders.claim(&name)), namespace: format!("{namespace}.{name}") })
         });
         let modules = modules.collect();

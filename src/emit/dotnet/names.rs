@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::emit::curly::scope::{Family, Scope};
 use crate::emit::curly::{self, capitalized, is_regular};
-use crate::model::{Owner, Package, Property, Token, TypeId};
+use crate::model::{Metadata, Owner, Package, Property, Token, TypeId};
 
 const KEYWORDS: [&str; 77] = [
     "abstract", "as", "base", "bool", "break", "byte", "case", "catch", "char", "checked", "class", "const",
@@ -57,15 +57,33 @@ impl Default for Scopes {
     }
 }
 
+/// The config may give several modules one namespace.
+struct Modules<'a> {
+    meta: &'a Metadata,
+    scopes: HashMap<Cow<'a, str>, Scopes>,
+}
+
+impl<'a> Modules<'a> {
+    fn of(&mut self, module: &'a str) -> &mut Scopes {
+        let is_ours = module == Token::ROOT || module == "config";
+        self.scopes.entry(if is_ours { module.into() } else { namespace(self.meta, module) }).or_default()
+    }
+}
+
+/// The last part of a module's namespace.
+pub fn namespace<'a>(meta: &'a Metadata, module: &'a str) -> Cow<'a, str> {
+    meta.dotnet_namespaces.get(module).map_or_else(|| capitalized(module), Cow::from)
+}
+
 impl<'a> Names<'a> {
     pub fn new(package: &'a Package) -> Self {
-        let mut scopes: HashMap<&str, Scopes> = HashMap::new();
-        let root = &mut scopes.entry(Token::ROOT).or_default().top;
+        let mut scopes = Modules { meta: &package.meta, scopes: HashMap::new() };
+        let root = &mut scopes.of(Token::ROOT).top;
         root.take("Provider", " Args");
-        let modules = curly::modules(package).into_iter().map(capitalized);
+        let modules = curly::modules(package).into_iter().map(|module| namespace(&package.meta, module));
         let config = (!package.config.is_empty()).then_some("Config".into());
         modules.chain(config).chain(["Utilities".into()]).for_each(|name| root.take(&name, SINGLE));
-        scopes.entry("config").or_default().outputs.take("Types", SINGLE);
+        scopes.of("config").outputs.take("Types", SINGLE);
 
         // A name from the config goes before any that merely follows from a token.
         let mut order: Vec<_> = package.resources.iter().enumerate().collect();
@@ -73,11 +91,11 @@ impl<'a> Names<'a> {
         let mut resources = vec![Cow::Borrowed(""); order.len()];
         for (index, it) in order {
             let name = identifier(it.csharp_name.as_ref().unwrap_or(&it.token.name));
-            resources[index] = scopes.entry(&it.token.module).or_default().top.claim(name, &["Resource"], " Args State");
+            resources[index] = scopes.of(&it.token.module).top.claim(name, &["Resource"], " Args State");
         }
         let functions = package.functions.iter().map(|it| {
             let family = if it.properties.iter().any(|it| it.input) { " Args InvokeArgs Result" } else { " Result" };
-            scopes.entry(&it.token.module).or_default().top.claim(identifier(&it.token.name), &["Function"], family)
+            scopes.of(&it.token.module).top.claim(identifier(&it.token.name), &["Function"], family)
         });
         let functions = functions.collect();
 
@@ -91,7 +109,7 @@ impl<'a> Names<'a> {
                 Owner::Resource(_) => (Some("Args GetArgs"), Some(SINGLE)),
                 Owner::Function(_) => (arguments[id.0].then_some("Args InputArgs"), Some("Result")),
             };
-            let (name, scopes) = (identifier(&token.name), scopes.entry(&token.module).or_default());
+            let (name, scopes) = (identifier(&token.name), scopes.of(&token.module));
             types[id.0].input = input.map(|family| scopes.inputs.claim(name.clone(), &["Type"], family));
             types[id.0].output = output.map(|family| scopes.outputs.claim(name, &["Type"], family));
         }

@@ -6,8 +6,10 @@ use crate::model::{Owner, Type, TypeId};
 /// The kind of class that a property stands in, which also picks the class of a nested type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
-    /// The arguments of a resource or the provider.
+    /// The arguments of a resource.
     Args,
+    /// The arguments of the provider, which the engine takes as text.
+    Settings,
     /// The state given to `Get`.
     State,
     /// The arguments of `InvokeAsync`.
@@ -39,7 +41,7 @@ impl Dotnet<'_> {
     pub(super) fn class(&self, id: TypeId, form: Form) -> [&str; 2] {
         let names = &self.names.types[id.0];
         let (name, ending) = match form {
-            Form::Args | Form::Plain => (&names.input, "Args"),
+            Form::Args | Form::Settings | Form::Plain => (&names.input, "Args"),
             Form::State => (&names.input, "GetArgs"),
             Form::Invoke => (&names.input, "InputArgs"),
             Form::Output => (&names.output, if matches!(self.package[id].owner, Owner::Function(_)) { "Result" } else { "" }),

@@ -82,7 +82,7 @@ impl Dotnet<'_> {
 
         let class = |ending: &str| ([name, ending].concat(), "ResourceArgs");
         let place = |form| Place { form, qualifier: "Inputs." };
-        let mut classes = vec![self.input_class(class("Args"), &members, place(Form::Args), argument)];
+        let mut classes = vec![self.input_class(class("Args"), &members, place(if is_provider { Form::Settings } else { Form::Args }), argument)];
         classes.extend(index.map(|_| self.input_class(class("State"), &members, place(Form::State), |_| Some(false))));
 
         let mut doc = Comment::new(CLASS).element(&["summary"], &self.spelled(&resource.doc));

@@ -26,10 +26,10 @@ impl Comment {
             push_escaped(&mut self.text, &first);
         } else {
             for line in std::iter::once(first).chain(lines) {
-                self.text.extend([&line_end, if line.is_empty() { "///" } else { "/// " }]);
+                self.text.extend([line_end.as_str(), if line.is_empty() { "///" } else { "/// " }]);
                 push_escaped(&mut self.text, &line);
             }
-            self.text.extend([&line_end, "/// "]);
+            self.text.extend([line_end.as_str(), "/// "]);
         }
         self.text.extend(tags.iter().rev().flat_map(|tag| ["</", tag, ">"]));
         self.text.push_str(&line_end);

@@ -31,8 +31,6 @@ use crate::plan::PlannedFile;
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/go");
 static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| Templates::load(&SOURCES));
 
-/// Folders that are ours, or that Go's tools treat specially.
-const RESERVED_FOLDERS: [&str; 4] = [CONFIG, "internal", "testdata", "vendor"];
 
 pub fn sdk(package: &Package) -> Box<dyn Sdk + '_> {
     Box::new(Go::new(package))
@@ -65,7 +63,7 @@ impl<'a> Go<'a> {
             import: format!("{}/{folder}", root.import),
             package: names::package_name(module),
         };
-        let mut folders = FileNames::reserving(RESERVED_FOLDERS);
+        let mut folders = FileNames::default();
         let modules = curly::modules(package).into_iter().map(|it| (it, below(&folders.claim(&it.to_ascii_lowercase()), it)));
         let modules = modules.chain([(CONFIG, below(CONFIG, CONFIG))]).collect();
         let forms = forms::forms(package);

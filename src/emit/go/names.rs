@@ -44,14 +44,14 @@ impl<'a> Names<'a> {
         let resources = package.resources.iter().map(|it| resource(scopes.entry(&it.token.module).or_default(), &it.token));
         let resources = resources.collect();
 
-        let mut tokens: Vec<_> = package.resources.iter().map(|it| folded(&it.token)).collect();
+        let mut tokens: Vec<_> = package.resources.iter().map(|it| it.token.text.to_ascii_lowercase()).collect();
         tokens.sort_unstable();
         let longest = package.resources.iter().map(|it| it.token.name.len()).max().unwrap_or_default();
         let mut types = vec![Cow::Borrowed(""); package.types.len()];
         for id in curly::types_by_token(package) {
             let token = &package[id].token;
             let mut name = exported(&token.name);
-            if token.name.len() <= longest && tokens.binary_search(&folded(token)).is_ok() {
+            if token.name.len() <= longest && tokens.binary_search(&token.text.to_ascii_lowercase()).is_ok() {
                 name += "Type";
             }
             types[id.0] = scopes.entry(&token.module).or_default().claim(name, &["Type", "Typ"], &families[id.0]);
@@ -72,10 +72,6 @@ impl<'a> Names<'a> {
         });
         moved.map(|((kind, token), name)| format!("in Go, the {kind} `{}` is `{name}`", token.name)).collect()
     }
-}
-
-fn folded(token: &Token) -> (&str, String) {
-    (&token.module, token.name.to_ascii_lowercase())
 }
 
 fn resource<'a>(scope: &mut Scope, token: &'a Token) -> Cow<'a, str> {

@@ -1,0 +1,98 @@
+//! The .NET SDK under `dotnet build`, against the stand-in for Pulumi's runtime in `dotnet/Pulumi`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
+
+use crate::language::{Language, Parsed};
+use crate::repo::{Repo, asset, copy_tree, once, run, scratch};
+use crate::support;
+
+pub struct Dotnet;
+
+crate::suite!(Dotnet);
+
+impl Language for Dotnet {
+    const NAME: &'static str = "dotnet";
+    const FENCE: &'static str = "csharp";
+
+    fn compile(repos: &[Repo]) {
+        let dir = workspace();
+        for repo in repos {
+            copy_tree(&repo.sdk(Self::NAME), &dir.join(&repo.label));
+        }
+        // One run of MSBuild for all, each with its own project file as it was generated.
+        let all = r#"<Project><ItemGroup><Sdk Include="*/*.csproj" /></ItemGroup>
+            <Target Name="Restore"><MSBuild Projects="@(Sdk)" Targets="Restore" /></Target>
+            <Target Name="Build"><MSBuild Projects="@(Sdk)" /></Target></Project>"#;
+        fs::write(dir.join("all.proj"), all).unwrap();
+        let log = run(dotnet(&dir).args(["build", "all.proj", "-warnaserror"]));
+        assert_eq!(log.lines().filter(|line| line.contains(" -> ")).count(), repos.len(), "{log}");
+    }
+
+    fn check_examples(repo: &Repo, programs: &[String]) {
+        run(inspect().arg("examples").arg(assembly(repo, &repo.sdk(Self::NAME))).arg(json_file(&programs)));
+    }
+
+    fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {
+        run(inspect().arg("api").arg(assembly(repo, sdk))).lines().map(str::to_owned).collect()
+    }
+
+    fn parse(repo: &Repo) -> Parsed {
+        serde_json::from_str(&run(inspect().arg("parse").arg(repo.sdk(Self::NAME)))).unwrap()
+    }
+
+    fn observe(repo: &Repo, sdk: &Path, cases: &[Value]) -> Vec<Value> {
+        let name = repo.schema()["name"].as_str().unwrap().to_owned();
+        serde_json::from_str(&run(inspect().arg("observe").arg(assembly(repo, sdk)).arg(name).arg(json_file(&cases)))).unwrap()
+    }
+}
+
+fn dotnet(dir: &Path) -> Command {
+    static DOTNET: LazyLock<PathBuf> = LazyLock::new(|| support::toolchain("dotnet").join("bin/dotnet"));
+    let mut dotnet = Command::new(&*DOTNET);
+    // The stand-in must never reach the user's own cache of packages.
+    dotnet.current_dir(dir).env("NUGET_PACKAGES", dir.join(".packages"));
+    dotnet
+}
+
+/// The built stand-in and the program that reads SDKs.
+fn tools() -> PathBuf {
+    once("dotnet/tools", |dir| {
+        copy_tree(&asset("dotnet"), dir);
+        run(dotnet(dir).args(["build", "Inspect", "-warnaserror"]));
+    })
+}
+
+fn inspect() -> Command {
+    let mut inspect = dotnet(&tools());
+    inspect.arg("Inspect/bin/Debug/net6.0/Inspect.dll");
+    inspect
+}
+
+/// An empty folder whose only source of packages holds the stand-in.
+fn workspace() -> PathBuf {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    let dir = scratch(&format!("dotnet/work-{}", COUNT.fetch_add(1, Ordering::Relaxed)));
+    let feed = tools().join("Pulumi/bin/Debug");
+    let sources = format!(r#"<packageSources><clear /><add key="local" value="{}" /></packageSources>"#, feed.display());
+    fs::write(dir.join("nuget.config"), format!("<configuration>{sources}</configuration>")).unwrap();
+    dir
+}
+
+fn assembly(repo: &Repo, sdk: &Path) -> PathBuf {
+    let side = if sdk == repo.sdk(Dotnet::NAME) { "ours" } else { "official" };
+    let emit = |dir: &Path| drop(run(inspect().arg("emit").arg(sdk).arg(dir.join("sdk.dll"))));
+    once(&format!("dotnet/assemblies/{}-{side}", repo.label), emit).join("sdk.dll")
+}
+
+fn json_file(value: &impl serde::Serialize) -> PathBuf {
+    let path = workspace().join("input.json");
+    fs::write(&path, serde_json::to_vec(value).unwrap()).unwrap();
+    path
+}

@@ -1,0 +1,119 @@
+//! The Go SDK under gofmt, `go vet` and Pulumi's mocks.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::language::{Language, Parsed};
+use crate::repo::{Repo, asset, copy_tree, once, run};
+
+pub struct Go;
+
+crate::suite!(Go);
+
+/// The bridge decides every other version, so these tests share Go's build cache with those of the plugin.
+const REQUIREMENTS: &str = "module placeholder\n\ngo 1.24.7\n\nrequire github.com/pulumi/pulumi-terraform-bridge/v3 v3.120.0\n";
+
+impl Language for Go {
+    const NAME: &'static str = "go";
+    const FENCE: &'static str = "go";
+    const PROVIDER_INPUTS_AS_JSON: bool = false;
+
+    fn compile(repos: &[Repo]) {
+        for repo in repos {
+            assert_clean(&module(repo, &repo.sdk(Self::NAME)), "go");
+        }
+    }
+
+    fn check_examples(repo: &Repo, programs: &[String]) {
+        let module = module(repo, &repo.sdk(Self::NAME));
+        for (number, program) in programs.iter().enumerate() {
+            let folder = module.join(format!("examples/{number}"));
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("main.go"), program).unwrap();
+        }
+        assert_clean(&module, "examples");
+    }
+
+    fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {
+        run(inspect().arg("api").arg(root_package(repo, sdk))).lines().map(str::to_owned).collect()
+    }
+
+    fn parse(repo: &Repo) -> Parsed {
+        serde_json::from_str(&run(inspect().arg("parse").arg(root_package(repo, &repo.sdk(Self::NAME))))).unwrap()
+    }
+
+    fn observe(repo: &Repo, sdk: &Path, cases: &[Value]) -> Vec<Value> {
+        let module = module(repo, sdk);
+        let built = once(&format!("go/observers/{}", label(repo, sdk)), |dir| {
+            let source = module.join("observe");
+            copy_tree(&asset("go/observe"), &source);
+            let table = run(inspect().arg("table").arg(root_package(repo, sdk)).arg(import_path(repo)));
+            fs::write(source.join("table.go"), table).unwrap();
+            run(go(&source).args(["build", "-ldflags=-s -w", "-o"]).arg(dir.join("observe")));
+        });
+        let file = tempfile::NamedTempFile::new_in(&built).unwrap();
+        fs::write(&file, serde_json::to_vec(cases).unwrap()).unwrap();
+        let name = repo.schema()["name"].as_str().unwrap().to_owned();
+        serde_json::from_str(&run(Command::new(built.join("observe")).arg(name).arg(file.path()))).unwrap()
+    }
+
+    fn cannot_observe(case: &Value) -> Option<&'static str> {
+        case["expect"].get("warnings").map(|_| "Go marks deprecation in comments, for its tools")
+    }
+}
+
+fn go(dir: &Path) -> Command {
+    let mut go = Command::new("go");
+    go.current_dir(dir).env("CGO_ENABLED", "0").env("GOWORK", "off");
+    go
+}
+
+fn assert_clean(module: &Path, folder: &str) {
+    let changes = crate::support::outcome(Command::new("gofmt").arg("-d").arg(module.join(folder)));
+    assert!(changes.code == Some(0) && changes.stdout.is_empty(), "{:.4000}\n{:.4000}", changes.stdout, changes.stderr);
+    run(go(module).args(["vet", &format!("./{folder}/...")]));
+}
+
+fn inspect() -> Command {
+    let build = |dir: &Path| drop(run(go(dir).args(["build", "-o", "inspect"]).arg(asset("go/inspect/main.go"))));
+    Command::new(once("go/inspect", build).join("inspect"))
+}
+
+fn is_ours(repo: &Repo, sdk: &Path) -> bool {
+    sdk == repo.sdk(Go::NAME)
+}
+
+fn label(repo: &Repo, sdk: &Path) -> String {
+    format!("{}{}", repo.label, if is_ours(repo, sdk) { "" } else { "-official" })
+}
+
+fn import_path(repo: &Repo) -> String {
+    repo.schema()["language"]["go"]["importBasePath"].as_str().unwrap().to_owned()
+}
+
+/// Pulumi's generator leaves out the folder of the root package.
+fn root_package(repo: &Repo, sdk: &Path) -> PathBuf {
+    if is_ours(repo, sdk) { fs::read_dir(sdk).unwrap().next().unwrap().unwrap().path() } else { sdk.to_owned() }
+}
+
+/// A copy of the SDK as a module that builds without the network.
+fn module(repo: &Repo, sdk: &Path) -> PathBuf {
+    let requirements = once("go/requirements", |dir| {
+        fs::write(dir.join("go.mod"), REQUIREMENTS).unwrap();
+        copy_tree(&asset("go/observe"), dir);
+        let packages = [".", "github.com/blang/semver", "github.com/pulumi/pulumi/sdk/v3/go/auto"];
+        run(go(dir).args(["list", "-mod=mod", "-deps"]).args(packages));
+    });
+    once(&format!("go/modules/{}", label(repo, sdk)), |dir| {
+        let import_path = import_path(repo);
+        let (module, package) = import_path.rsplit_once("/go/").unwrap();
+        let go_mod = fs::read_to_string(requirements.join("go.mod")).unwrap();
+        fs::write(dir.join("go.mod"), go_mod.replacen("placeholder", module, 1)).unwrap();
+        fs::copy(requirements.join("go.sum"), dir.join("go.sum")).unwrap();
+        copy_tree(&root_package(repo, sdk), &dir.join("go").join(package));
+    })
+}
