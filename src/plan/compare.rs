@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::disk::{Disk, Found};
 use super::journal::{Staging, Step};
@@ -10,15 +11,17 @@ use super::manifest::{Entry, Manifest, Owner, fresh, hash, with_lf};
 use super::paths::{self, MANIFEST, Unmanaged};
 use super::{Content, PlannedFile};
 use crate::error::Result;
-use crate::text::Source;
+use crate::text::{MIB, Source};
+
+const MAX_EDITED_FILE: u64 = 64 * MIB;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum State {
-    /// We wrote it, and it is gone.
-    Missing,
+    /// We wrote it, and it is gone. `stale` says whether what we would write has changed too.
+    Missing { stale: bool },
     /// It is as we wrote it, or we never wrote it, and the inputs now give something else.
     Stale,
-    /// It is not as we wrote it. `stale` says whether what we would write has changed too.
+    /// It is not as we wrote it.
     Edited { stale: bool },
     /// We have no record of it, and it is where a generated file belongs.
     Foreign,
@@ -32,7 +35,8 @@ pub enum State {
     Manifest,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Action {
     Create,
     Update,
@@ -52,10 +56,6 @@ impl Difference {
     /// Whether the action would lose something that the user wrote.
     pub fn loses_work(&self) -> bool {
         matches!(self.state, State::Edited { .. } | State::Foreign)
-    }
-
-    pub fn is_snapshot(&self) -> bool {
-        self.state != State::Manifest && paths::folders(&self.path).next() == Some(paths::STATE_DIR)
     }
 
     /// Inputs go first and the manifest last. Removals precede writes, for a name that changes only in case.
@@ -83,7 +83,7 @@ impl Comparer<'_> {
     pub fn run(&self, files: &[PlannedFile], progress: &(dyn Fn() + Sync)) -> Result<Vec<Difference>> {
         paths::validate(files)?;
         let stored = self.disk.look(MANIFEST)?;
-        let old = if let Found::File { bytes, .. } = &stored { Manifest::parse(bytes) } else { Manifest::default() };
+        let old = Manifest::parse(stored.bytes());
         let planned: HashMap<String, &str> = files.iter().map(|file| (file.path.to_lowercase(), &*file.path)).collect();
 
         let mut differences = Vec::new();
@@ -137,13 +137,12 @@ impl Comparer<'_> {
             (Content::Merged(merge), _) => {
                 let text = self.text(path, found)?;
                 let merged = merge(text.as_deref()).map_err(|error| error.at(self.disk.root.join(path).display()))?;
-                let state = if text.is_some() { State::Lines(merged.changes) } else { absent(path, old) };
+                let state = if text.is_some() { State::Lines(merged.changes) } else { absent(path, false, old) };
                 let differs = text.is_none_or(|text| text != merged.text);
                 differs.then(|| self.edit(path, state, found, merged.text.as_bytes()))
             }
             (_, None) => {
-                let same =
-                    self.text(path, found)?.is_some_and(|text| same_toml(&text, &String::from_utf8_lossy(&bytes)));
+                let same = self.text(path, found)?.is_some_and(|text| text.as_bytes() == bytes);
                 (!same).then(|| self.edit(path, State::Input, found, &bytes))
             }
             (_, Some(entry)) => {
@@ -208,28 +207,23 @@ impl Comparer<'_> {
     }
 }
 
-const MAX_EDITED_FILE: u64 = 64 * crate::text::MIB;
-
 /// The state of a generated file or a part of the snapshot, unless all is well.
 fn ours(path: &str, entry: &Entry, found: &Found, wanted: &[u8], old: &Manifest) -> Option<State> {
-    let snapshot = entry.owner == Owner::Snapshot;
-    let stale = !old.records(path, &entry.hash);
     if holds(found, wanted) {
-        // The snapshot is planned from itself, so only the manifest can tell that it was edited.
-        return (snapshot && stale && old.lists(path)).then_some(State::Edited { stale });
+        return None;
     }
+    let stale = !old.records(path, &entry.hash);
     Some(match found.fingerprint() {
-        None if snapshot => State::Input,
-        None => absent(path, old),
-        Some(hash) if snapshot && (old.records(path, &hash) || !old.lists(path)) => State::Input,
+        _ if entry.owner == Owner::Snapshot => State::Input,
+        None => absent(path, stale, old),
         Some(hash) if old.records(path, &hash) => State::Stale,
         Some(_) if old.lists(path) => State::Edited { stale },
         Some(_) => State::Foreign,
     })
 }
 
-fn absent(path: &str, old: &Manifest) -> State {
-    if old.lists(path) { State::Missing } else { State::Stale }
+fn absent(path: &str, stale: bool, old: &Manifest) -> State {
+    if old.lists(path) { State::Missing { stale } } else { State::Stale }
 }
 
 fn holds(found: &Found, wanted: &[u8]) -> bool {
@@ -242,9 +236,4 @@ fn obstacle(path: &str, found: &Found) -> Option<String> {
         Found::File { permissions, .. } if permissions.readonly() => Some(format!("`{path}` is read-only")),
         _ => None,
     }
-}
-
-/// Comments, layout and the order of keys are the user's.
-fn same_toml(a: &str, b: &str) -> bool {
-    a == b || matches!((a.parse::<toml::Table>(), b.parse::<toml::Table>()), (Ok(a), Ok(b)) if a == b)
 }

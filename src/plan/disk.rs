@@ -22,6 +22,11 @@ pub enum Found {
 }
 
 impl Found {
+    /// Empty for all but a file.
+    pub fn bytes(&self) -> &[u8] {
+        if let Self::File { bytes, .. } = self { bytes } else { &[] }
+    }
+
     /// Changes whenever the content does, line ends aside.
     pub fn fingerprint(&self) -> Option<String> {
         match self {

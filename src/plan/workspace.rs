@@ -5,8 +5,8 @@ use std::path::Path;
 use super::compare::{Comparer, Difference};
 use super::disk::{Disk, Found};
 use super::journal::{self, Staging, Step};
-use super::manifest::{fresh, with_lf};
-use super::paths::Unmanaged;
+use super::manifest::{Manifest, Owner, fresh, with_lf};
+use super::paths::{MANIFEST, Unmanaged};
 use super::turn::{Access, Turn};
 use super::{Content, PlannedFile};
 use crate::error::{Error, Result};
@@ -36,6 +36,20 @@ impl Workspace {
             Access::Read => journal::is_pending(&self.disk),
             Access::Write => journal::recover(&self.disk),
         }
+    }
+
+    /// The parts of the snapshot that are gone or not as we wrote them. The plan follows from them, so it cannot tell.
+    pub fn damaged_snapshot(&self) -> Result<Vec<String>> {
+        let manifest = Manifest::parse(self.disk.look(MANIFEST)?.bytes());
+        let mut damaged = Vec::new();
+        for path in
+            manifest.paths().filter(|path| manifest.entries(path).iter().all(|entry| entry.owner == Owner::Snapshot))
+        {
+            if !self.disk.look(path)?.fingerprint().is_some_and(|hash| manifest.records(path, &hash)) {
+                damaged.push(path.to_owned());
+            }
+        }
+        Ok(damaged)
     }
 
     /// Renders each file once, in parallel, and calls `progress` after each.
