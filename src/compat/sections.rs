@@ -1,0 +1,47 @@
+//! The provider, the resources and the functions of a package, seen alike.
+
+use crate::model::{Entity, Package, Resource, Section, Token};
+use crate::project::{Kept, KeptEntity, KeptProperty};
+
+pub struct Published<'a> {
+    pub section: Section,
+    pub token: &'a Token,
+    pub aliases: &'a [String],
+    pub upstream: &'a Entity,
+}
+
+pub fn entities(package: &Package) -> impl Iterator<Item = Published<'_>> {
+    fn resource(section: Section, it: &Resource) -> Published<'_> {
+        Published { section, token: &it.token, aliases: &it.aliases, upstream: &it.upstream }
+    }
+    let resources = package.resources.iter().map(|it| resource(Section::Resources, it));
+    let functions = package.functions.iter();
+    let functions = functions.map(|it| Published {
+        section: Section::DataSources,
+        token: &it.token,
+        aliases: &[],
+        upstream: &it.upstream,
+    });
+    [resource(Section::Provider, &package.provider)].into_iter().chain(resources).chain(functions)
+}
+
+/// `provider`, `aws_vpc` or `data.aws_vpc`.
+pub fn label(section: Section, name: &str) -> String {
+    match section {
+        Section::Provider => "provider".to_owned(),
+        Section::Resources => name.to_owned(),
+        Section::DataSources => format!("data.{name}"),
+    }
+}
+
+pub fn kept_entity<'a>(kept: &'a mut Kept, section: Section, name: &str) -> &'a mut KeptEntity {
+    match section {
+        Section::Provider => &mut kept.provider,
+        Section::Resources => kept.resources.entry(name.to_owned()).or_default(),
+        Section::DataSources => kept.data_sources.entry(name.to_owned()).or_default(),
+    }
+}
+
+pub fn kept_property<'a>(kept: &'a mut Kept, section: Section, name: &str, path: &str) -> &'a mut KeptProperty {
+    kept_entity(kept, section, name).properties.entry(path.to_owned()).or_default()
+}
