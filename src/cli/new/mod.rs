@@ -1,7 +1,7 @@
 //! `tfbridge new`: writes a project's inputs, then its files.
 
 mod ask;
-mod starter;
+pub mod starter;
 pub mod summary;
 
 use std::path::{Path, PathBuf};

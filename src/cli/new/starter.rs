@@ -44,7 +44,7 @@ fn table(section: Section, terraform_name: &str) -> String {
     }
 }
 
-fn secret_lines(credentials: &[Credential]) -> String {
+pub fn secret_lines(credentials: &[Credential]) -> String {
     let mut text = String::new();
     if !credentials.is_empty() {
         text.push_str("\n# Named like credentials, but not marked sensitive in the schema. Delete the line of one that is no secret.");

@@ -76,7 +76,7 @@ pub fn renames(all: &[String], file: Option<&str>) -> Vec<String> {
     }
 }
 
-fn shell_word(text: &str) -> String {
+pub fn shell_word(text: &str) -> String {
     let is_plain = !text.starts_with('-') && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -1,0 +1,144 @@
+//! A list of changes as text, Markdown or JSON, for `diff`, `check` and `regenerate`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use crate::cli::ui::{Ui, printable};
+use crate::compat::{Bump, Change, Kind, Severity, quoted};
+use crate::error::{Result, Status};
+
+/// Raised when a key changes its meaning or goes away. New keys and new values may come without that.
+const JSON_FORMAT: u32 = 1;
+/// What one list may take. Six of them fit the 65,536 characters of a pull request's description.
+const LIST_LINES: usize = 50;
+const LIST_BYTES: usize = 10_000;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Changes {
+    bump: Bump,
+    next_version: Option<semver::Version>,
+    #[serde(skip)]
+    last_version: Option<semver::Version>,
+    counts: BTreeMap<Severity, usize>,
+    pub changes: Vec<Change>,
+}
+
+impl Changes {
+    /// `last_version` is that of the old package.
+    pub fn new(changes: Vec<Change>, last_version: Option<&str>) -> Self {
+        let count = |severity| (severity, changes.iter().filter(|change| change.severity == severity).count());
+        let last_version = last_version.and_then(|text| text.trim_start_matches('v').parse().ok());
+        let counts = Severity::ALL.map(count).into();
+        let bump = Bump::needed_for(&changes);
+        Self { bump: Bump::None, next_version: None, last_version, counts, changes }.at_least(bump)
+    }
+
+    pub fn at_least(mut self, bump: Bump) -> Self {
+        self.bump = self.bump.max(bump);
+        self.next_version = self.last_version.as_ref().and_then(|last| self.bump.after(last));
+        self
+    }
+
+    pub fn breaking(&self) -> usize {
+        self.counts[&Severity::Breaking]
+    }
+
+    pub fn status(&self) -> Status {
+        if self.breaking() > 0 { Status::Breaking } else { Status::Done }
+    }
+
+    /// A list per severity, breaking changes first, then the verdict.
+    pub fn render(&self, format: Format, all: bool) -> String {
+        let mut text = String::new();
+        for group in self.changes.chunk_by(|a, b| a.severity == b.severity) {
+            let listed = group.iter().filter(|change| all || change.kind != Kind::DescriptionChanged);
+            let place = |change: &Change| {
+                if format == Format::Markdown { quoted(change.place()) } else { change.place().replace('\n', " ") }
+            };
+            let mut lines = listed.clone().map(|change| format!("{}: {}", place(change), change.message)).collect();
+            if !all {
+                lines = within_budget(lines);
+            }
+            let descriptions = group.iter().filter(|change| !all && change.kind == Kind::DescriptionChanged);
+            lines.extend(tally(listed.skip(lines.len()).chain(descriptions), lines.is_empty()));
+            let title = format!("{} changes", heck::AsTitleCase(group[0].severity.name()));
+            text += &list(format, &title, group.len(), &lines);
+        }
+        text + &self.verdict()
+    }
+
+    fn verdict(&self) -> String {
+        let mut text = if self.changes.is_empty() {
+            "Nothing changes for users of the SDKs.".to_owned()
+        } else {
+            let counts: Vec<_> =
+                self.counts.iter().map(|(severity, count)| format!("{count} {}", severity.name())).collect();
+            format!("Changes: {}.", counts.join(", "))
+        };
+        if self.bump != Bump::None {
+            let _ = write!(text, " Recommended version bump: {}", format!("{:?}", self.bump).to_lowercase());
+            if let (Some(last), Some(next)) = (&self.last_version, &self.next_version) {
+                let early = if self.bump == Bump::Major && last.major == 0 { ", since it is before 1.0.0" } else { "" };
+                let _ = write!(text, " ({last} to {next}{early})");
+            }
+            text.push('.');
+        }
+        text + "\n"
+    }
+}
+
+/// One line that counts, by kind, the changes that are not listed.
+fn tally<'a>(changes: impl Iterator<Item = &'a Change>, alone: bool) -> Option<String> {
+    let mut counts: BTreeMap<Kind, usize> = BTreeMap::new();
+    changes.for_each(|change| *counts.entry(change.kind).or_default() += 1);
+    let counts: Vec<_> = counts.iter().map(|(kind, count)| format!("{count} {}", kind.name())).collect();
+    (!counts.is_empty())
+        .then(|| format!("{}{} (`--all` lists them)", if alone { "" } else { "and " }, counts.join(", ")))
+}
+
+/// The first lines, as many as one list may take.
+pub fn within_budget(lines: Vec<String>) -> Vec<String> {
+    let mut bytes = 0;
+    let fits = |line: &String| {
+        bytes += line.len();
+        bytes <= LIST_BYTES
+    };
+    lines.into_iter().take(LIST_LINES).take_while(fits).collect()
+}
+
+/// A titled list of some of `total` things, and a blank line.
+pub fn list(format: Format, title: &str, total: usize, lines: &[String]) -> String {
+    let (head, bullet) = match format {
+        Format::Markdown => (format!("### {title} ({total})\n\n"), "- "),
+        _ => (format!("{title} ({total}):\n"), "  "),
+    };
+    lines.iter().fold(head, |text, line| text + bullet + line + "\n") + "\n"
+}
+
+pub fn print(ui: &Ui, text: &str) -> Result<()> {
+    ui.result(printable(text))
+}
+
+pub fn print_json(ui: &Ui, command: &str, status: Status, body: &impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Envelope<'a, T> {
+        format: u32,
+        command: &'a str,
+        exit_code: u8,
+        #[serde(flatten)]
+        body: T,
+    }
+    ui.result(crate::json::outlined(&Envelope { format: JSON_FORMAT, command, exit_code: status.code(), body }, 2)?)
+}
