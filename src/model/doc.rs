@@ -29,6 +29,7 @@ impl Mention {
 
 impl Doc {
     pub fn new(text: Option<Arc<str>>) -> Self {
+        let text = text.map(|text| if text.contains("```") { without_hcl(&text).into() } else { text });
         Self { text, mentions: Vec::new() }
     }
 
@@ -68,4 +69,18 @@ impl Doc {
         out.push_str(&text[done..]);
         Cow::Owned(out)
     }
+}
+
+/// Drops code blocks of Terraform's language, which a reader would take for Pulumi code.
+fn without_hcl(text: &str) -> String {
+    let mut in_hcl = false;
+    let keep = |line: &&str| {
+        let language = line.trim().strip_prefix("```").map(str::to_ascii_lowercase);
+        let was_in_hcl = in_hcl;
+        if let Some(language) = language {
+            in_hcl = !in_hcl && matches!(language.trim(), "hcl" | "hcl-terraform" | "terraform" | "tf");
+        }
+        !was_in_hcl && !in_hcl
+    };
+    text.split_inclusive('\n').filter(keep).collect()
 }

@@ -1,9 +1,16 @@
 //! Upstream's Markdown documentation, reduced to what the generated docs use.
 
+mod folder;
+mod markdown;
+mod outline;
+pub mod page;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+pub use folder::read;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
