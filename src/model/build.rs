@@ -52,13 +52,21 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
     context.tokens(&resource_group).check_modules(context.strict.then_some(&names))?;
     let mut resource_entries = context.entries(&resource_group, &kept.resources)?;
     let mut function_entries = context.entries(&function_group, &kept.data_sources)?;
-    let mut sections = [(context.tokens(&resource_group), &mut resource_entries[..]), (context.tokens(&function_group), &mut function_entries[..])];
+    let mut sections = [
+        (context.tokens(&resource_group), &mut resource_entries),
+        (context.tokens(&function_group), &mut function_entries),
+    ];
     tokens::assign(&mut sections, &mut renames)?;
-    sections.iter_mut().for_each(|(_, entries)| entries.sort_by(|a, b| a.token.text.cmp(&b.token.text)));
 
-    let mentions: HashMap<_, _> = (function_entries.iter())
+    let is_original = |entry: &&Entry| entry.original.is_none();
+    let mentions: HashMap<_, _> = (function_entries.iter().filter(is_original))
         .map(|entry| (entry.terraform_name, Mention::Function(entry.token.name.clone())))
-        .chain(resource_entries.iter().map(|entry| (entry.terraform_name, Mention::Resource(entry.token.name.clone()))))
+        .chain(
+            resource_entries
+                .iter()
+                .filter(is_original)
+                .map(|entry| (entry.terraform_name, Mention::Resource(entry.token.name.clone()))),
+        )
         .collect();
     let resources = context.entities(&resource_group, &resource_entries, &mentions, &mut renames)?;
     let functions = context.entities(&function_group, &function_entries, &mentions, &mut renames)?;
@@ -83,6 +91,7 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
                 let Head { doc, deprecation, .. } = function_group.head(entry, &upstream, &mentions);
                 Function {
                     token: entry.token.clone(),
+                    aliases: entry.aliases.clone(),
                     doc,
                     deprecation,
                     properties: Vec::new(),
@@ -126,15 +135,17 @@ struct Head {
 
 impl<'a> Context<'a> {
     fn tokens(&self, group: &Group<'a>) -> Tokens<'a> {
-        Tokens { config: &self.project.config, prefix: self.prefix, section: group.section, rules: group.rules, schemas: group.schemas }
+        Tokens {
+            config: &self.project.config,
+            prefix: self.prefix,
+            section: group.section,
+            rules: group.rules,
+            schemas: group.schemas,
+        }
     }
 
     /// The entities that are not excluded, without their tokens yet.
-    fn entries(
-        &self,
-        group: &Group<'a>,
-        kept: &'a BTreeMap<String, KeptEntity>,
-    ) -> Result<Vec<Entry<'a>>> {
+    fn entries(&self, group: &Group<'a>, kept: &'a BTreeMap<String, KeptEntity>) -> Result<Vec<Entry<'a>>> {
         if self.strict {
             group.rules.check_entities(group.schemas.names())?;
         }
@@ -146,6 +157,7 @@ impl<'a> Context<'a> {
                 kept: kept.get(name),
                 token: Token::default(),
                 aliases: Vec::new(),
+                original: None,
             })
             .filter(|entry| entry.settings.exclude != Some(true))
             .collect())
@@ -173,7 +185,8 @@ impl<'a> Context<'a> {
                 entities: mentions,
                 renames: Vec::new(),
             };
-            let entity = builder.entity(entry.block, &entry.token.name)?;
+            let entity =
+                Entity { is_copy: entry.original.is_some(), ..builder.entity(entry.block, &entry.token.name)? };
             if self.strict {
                 check_settings(group.rules, &entry.settings, &entity)?;
             }
@@ -231,7 +244,7 @@ impl Group<'_> {
         let doc = |text| {
             let mut doc = Doc::new(text);
             doc.find_mentions(|word| match entity.fields.binary_search_by_key(&word, |field| &field.terraform_name) {
-                Ok(index) => Some(Mention::Property(entity.fields[index].name.clone())),
+                Ok(index) => (word != "id").then(|| Mention::Property(entity.fields[index].name.clone())),
                 Err(_) => mentions.get(word).cloned(),
             });
             doc
@@ -241,8 +254,12 @@ impl Group<'_> {
             import_doc: doc(page
                 .and_then(|page| page.import.as_ref())
                 .map(|import| import_text(import, &entry.token).into())),
-            deprecation: deprecation(entry.block.deprecated, entry.block.deprecation_message.as_ref())
-                .map(str::to_owned),
+            deprecation: match &entry.original {
+                Some(original) => Some(format!("Use {original} instead.")),
+                None => {
+                    deprecation(entry.block.deprecated, entry.block.deprecation_message.as_ref()).map(str::to_owned)
+                }
+            },
         }
     }
 }

@@ -12,6 +12,8 @@ pub struct Entity {
     /// Where a resource's Pulumi ID comes from.
     pub id: IdSource,
     pub delete_before_replace: bool,
+    /// Whether it is only a deprecated copy, under an earlier token, which the original has among its aliases.
+    pub is_copy: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

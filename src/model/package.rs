@@ -80,6 +80,8 @@ pub struct Function {
     pub token: Token,
     pub doc: Doc,
     pub deprecation: Option<String>,
+    /// The tokens of its deprecated copies.
+    pub aliases: Vec<String>,
     /// All results, in byte order of their names. Arguments are among them.
     pub properties: Vec<Property>,
     /// The nested types that this function owns.

@@ -86,6 +86,7 @@ pub fn short_name<'a>(prefix: &str, name: &'a str) -> &'a str {
 }
 
 /// A resource or data source that is to be in the package.
+#[derive(Clone)]
 pub struct Entry<'a> {
     pub terraform_name: &'a str,
     pub block: &'a Block,
@@ -93,6 +94,8 @@ pub struct Entry<'a> {
     pub kept: Option<&'a KeptEntity>,
     pub token: Token,
     pub aliases: Vec<String>,
+    /// For a deprecated copy, the token of its original.
+    pub original: Option<Token>,
 }
 
 pub struct Tokens<'a> {
@@ -108,7 +111,7 @@ pub struct Tokens<'a> {
 type Taken<'n> = HashMap<String, (usize, &'n str)>;
 
 /// Gives each entry its token and aliases. Pulumi wants resources and functions apart too, so they are named together.
-pub fn assign(sections: &mut [(Tokens, &mut [Entry])], renames: &mut Vec<String>) -> Result<()> {
+pub fn assign(sections: &mut [(Tokens, &mut Vec<Entry>)], renames: &mut Vec<String>) -> Result<()> {
     // The config's tokens are claimed first, then the lock's, then the rest in Terraform's order.
     let mut wishes = Vec::new();
     for (section, (tokens, entries)) in sections.iter().enumerate() {
@@ -137,8 +140,14 @@ pub fn assign(sections: &mut [(Tokens, &mut [Entry])], renames: &mut Vec<String>
         sections[section].1[index].token = token;
     }
 
-    let mut resources = sections.iter_mut().filter(|(tokens, _)| tokens.section == Section::Resources);
-    resources.try_for_each(|(tokens, entries)| tokens.alias(entries))
+    for (tokens, entries) in sections {
+        if tokens.section == Section::Resources {
+            tokens.alias(entries)?;
+        }
+        tokens.copy(entries, &mut taken)?;
+        entries.sort_by(|a, b| a.token.text.cmp(&b.token.text));
+    }
+    Ok(())
 }
 
 impl Tokens<'_> {
@@ -175,13 +184,7 @@ impl Tokens<'_> {
 
     fn wanted(&self, entry: &Entry) -> Result<(Rank, Token)> {
         let (package, name, settings) = (&self.config.package.name, entry.terraform_name, &entry.settings);
-        let is_class = |token: &Token| {
-            let is_provider = token.is_root() && token.name.eq_ignore_ascii_case("provider");
-            let starts =
-                if self.section == Section::Resources { char::is_ascii_uppercase } else { char::is_ascii_lowercase };
-            token.name.starts_with(|c| starts(&c)) && !is_provider
-        };
-        let parse = |text: &str| Token::parse(package, text).filter(is_class);
+        let parse = |text: &str| self.parse(text);
         let example = if self.section == Section::Resources { "Bucket" } else { "getBucket" };
         if let Some(text) = &settings.token {
             return parse(text).map(|token| (Rank::Config, token)).ok_or_else(|| {
@@ -273,6 +276,39 @@ impl Tokens<'_> {
             entry.aliases.dedup();
         }
         Ok(())
+    }
+
+    /// Adds an entry for each of the config's `deprecated-tokens`.
+    fn copy<'n>(&self, entries: &mut Vec<Entry<'n>>, taken: &mut Taken<'n>) -> Result<()> {
+        let mut copies = Vec::new();
+        for entry in entries.iter_mut() {
+            let name = entry.terraform_name;
+            for text in entry.settings.deprecated_tokens.clone().into_iter().flatten() {
+                let token = self.parse(&text).filter(|token| taken.insert(token.key(), (0, name)).is_none());
+                let token = token.ok_or_else(|| {
+                    Error::new(format!("`{text}` cannot be a deprecated token of `{name}`"))
+                        .at(self
+                            .rules
+                            .place(name, "deprecated-tokens", |settings| settings.deprecated_tokens.is_some()))
+                        .hint(format!("give a whole token that nothing else has, in the form of `{}`", entry.token))
+                })?;
+                copies.push(Entry { token, aliases: Vec::new(), original: Some(entry.token.clone()), ..entry.clone() });
+                if !entry.aliases.contains(&text) {
+                    entry.aliases.push(text);
+                }
+            }
+        }
+        entries.extend(copies);
+        Ok(())
+    }
+
+    /// Reads a token that an entry of this section can have.
+    fn parse(&self, text: &str) -> Option<Token> {
+        Token::parse(&self.config.package.name, text).filter(|token| {
+            let is_provider = token.is_root() && token.name.eq_ignore_ascii_case("provider");
+            let is_class = token.name.starts_with(|c: char| c.is_ascii_uppercase());
+            !is_provider && !token.name.starts_with('_') && (is_class || self.section != Section::Resources)
+        })
     }
 
     /// Refuses a module that no SDK could have, and, if `names` are given, a prefix that fits none of them.

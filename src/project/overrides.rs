@@ -22,6 +22,8 @@ pub struct EntityOverride {
     pub module: Option<String>,
     /// The whole token, where `name` and `module` cannot spell it.
     pub token: Option<String>,
+    /// Earlier tokens to go on publishing, each as a deprecated copy.
+    pub deprecated_tokens: Option<Vec<String>>,
     /// Leaves it out of the package.
     pub exclude: Option<bool>,
     /// Makes its nested types of equal shape one type, under the shortest of their names.
@@ -108,7 +110,7 @@ impl EntityOverride {
     pub fn overlay(&mut self, over: &Self) {
         overlay!(self, over: name module token exclude share_types hide_timeouts aliases csharp_name id hide_id);
         overlay!(self, over: auto_name auto_name_property auto_name_max_length auto_name_separator);
-        overlay!(self, over: delete_before_replace);
+        overlay!(self, over: delete_before_replace deprecated_tokens);
     }
 
     /// The first key that is set and means nothing for a data source.

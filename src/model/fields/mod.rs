@@ -60,6 +60,7 @@ impl<'a> Builder<'a> {
             fields,
             id,
             delete_before_replace: self.settings.delete_before_replace == Some(true),
+            is_copy: false,
         })
     }
 
@@ -95,9 +96,13 @@ impl<'a> Builder<'a> {
     /// The schema's description, or else that of upstream's docs.
     fn doc(&self, draft: &Draft, siblings: &[Draft]) -> Doc {
         let described = draft.member.description.filter(|text| !text.trim().is_empty());
-        let mut doc = Doc::new(described.or_else(|| self.page?.property(&draft.path)).cloned());
+        let text = described.or_else(|| self.page?.property(&draft.path)).cloned();
+        let mut doc = Doc::new(text.or_else(|| self.conventional_doc(draft).map(Into::into)));
         doc.find_mentions(|word| match siblings.binary_search_by_key(&word, |sibling| sibling.member.name) {
-            Ok(index) => (!siblings[index].hidden).then(|| Mention::Property(siblings[index].name.clone())),
+            // An `id` mostly means the ID that every Pulumi resource has, or another resource's.
+            Ok(index) => {
+                (!siblings[index].hidden && word != "id").then(|| Mention::Property(siblings[index].name.clone()))
+            }
             Err(_) => self.entities.get(word).cloned(),
         });
         doc

@@ -73,7 +73,9 @@ impl Builder<'_> {
         let default_fits = match (&values.default, primitive) {
             (Some(Literal::Number(_)), Some(Type::Number)) => !is_integer,
             (Some(Literal::Integer(value)), Some(Type::Number)) => !is_integer || i32::try_from(*value).is_ok(),
-            (None, _) | (Some(Literal::Bool(_)), Some(Type::Bool)) | (Some(Literal::String(_)), Some(Type::String)) => true,
+            (None, _) | (Some(Literal::Bool(_)), Some(Type::Bool)) | (Some(Literal::String(_)), Some(Type::String)) => {
+                true
+            }
             _ => false,
         };
         let is_timeouts = top_level && self.section == Section::Resources && member.name == "timeouts";

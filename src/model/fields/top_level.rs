@@ -13,12 +13,12 @@ impl Builder<'_> {
         let is_resource = self.section == Section::Resources;
         match member.name {
             "id" if is_resource => {
-                let asked = member.optional && self.settings.hide_id == Some(true);
-                let named = draft.settings.name.is_some() || draft.kept.is_some_and(|kept| kept.name.is_some());
+                let is_kept = draft.kept.is_some_and(|kept| kept.name.is_some());
+                let unwanted = self.settings.hide_id == Some(true) || (!member.optional && !is_kept);
                 // A hidden `id` lives on as the Pulumi ID, which is stored in clear and can hold only one attribute.
                 let is_pulumi_id = self.settings.id.as_deref().is_none_or(|source| source == "id")
                     && !draft.settings.secret.unwrap_or(member.sensitive);
-                member.is_string() && member.computed && is_pulumi_id && (asked || (!member.optional && !named))
+                member.is_string() && member.computed && is_pulumi_id && unwanted && draft.settings.name.is_none()
             }
             "timeouts" => {
                 let is_block = matches!(member.value, Value::Nested { .. }) && member.optional;
@@ -26,6 +26,16 @@ impl Builder<'_> {
                 is_block && ((is_resource && member.is_list()) || self.settings.hide_timeouts == Some(true))
             }
             _ => false,
+        }
+    }
+
+    /// What Terraform's conventions say of two properties that hardly any provider describes.
+    pub(super) fn conventional_doc(&self, draft: &Draft) -> Option<&'static str> {
+        match draft.path.as_str() {
+            _ if self.section == Section::Provider => None,
+            "id" if draft.member.computed => Some("The ID that the provider assigns."),
+            "timeouts" if draft.member.body().is_some() => Some("How long each operation may take, such as `30m`."),
+            _ => None,
         }
     }
 
