@@ -58,7 +58,9 @@ impl Example {
         let demand = Demand::of(package);
         let resources = package.resources.iter().enumerate().max_by_key(|(_, resource)| {
             let worth = demand.for_resource(resource) - Inputs::of(package, &resource.properties).cost;
-            (resource.deprecation.is_none(), worth, Reverse((resource.token.name.len(), &resource.token.text)))
+            // The fewer the inputs, the less likely a rule that the schema does not show, such as "one of these".
+            let inputs = resource.properties.iter().filter(|property| property.input).count();
+            (resource.deprecation.is_none(), worth, Reverse((inputs, resource.token.name.len(), &resource.token.text)))
         });
         if let Some((index, resource)) = resources {
             return Some(Self::new(package, Some(index), &resource.token, &resource.properties));

@@ -50,7 +50,7 @@ impl<'a> IndexPage<'a> {
         }
         let languages: Vec<_> = programs.iter().map(|program| program.language).collect();
         let mut settings = Vec::new();
-        list_settings(package, &package.config, "", SETTING_DEPTH, &mut settings);
+        list_settings(package, &package.provider.properties, "", SETTING_DEPTH, &mut settings);
         Self {
             repo,
             front_title: escape::yaml(&escape::line(&meta.display_name)),
@@ -79,7 +79,7 @@ impl Program {
 }
 
 fn list_settings(package: &Package, properties: &[Property], parent: &str, depth: usize, out: &mut Vec<Setting>) {
-    for property in properties {
+    for property in properties.iter().filter(|property| property.input) {
         let name = format!("{parent}{}", property.name);
         let mut kind = type_name(&property.ty);
         for (applies, word) in [(property.required_input, ", required"), (property.secret, ", secret")] {

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::json;
 use crate::model::Package;
 use crate::plan::PlannedFile;
-use crate::project::{Language, Project};
+use crate::project::{Language, Project, Runtime};
 use index_page::IndexPage;
 use view::Repo;
 
@@ -35,7 +35,7 @@ const ALWAYS: [(&str, &str); 5] = [
     (".github/workflows/release.yml", "workflows/release.yml"),
     ("tools/install-tfbridge.sh", "tools/install-tfbridge.sh"),
 ];
-/// For a provider that has releases to follow.
+/// For a provider that has releases to follow, unlike a file or a checkout on this machine.
 const BUMP: [(&str, &str); 2] = [
     (".github/workflows/upstream.yml", "workflows/upstream.yml"),
     ("tools/bump-upstream.sh", "tools/bump-upstream.sh"),
@@ -55,7 +55,10 @@ pub fn files<'a>(project: &'a Project, package: &'a Package, sdks: &'a Sdks) -> 
         let repo = Arc::clone(&repo);
         move || TEMPLATES.render(name, &*repo)
     };
-    let bump = BUMP.iter().filter(|_| repo.linked || project.config.upstream.binary.is_none());
+    let config = &project.config;
+    let from_here =
+        config.upstream.binary.is_some() || (config.plugin.runtime == Runtime::Linked && config.linked.path.is_some());
+    let bump = BUMP.iter().filter(|_| !from_here);
     let mut files = Vec::new();
     files.extend(ALWAYS.iter().chain(bump).map(|&(path, name)| PlannedFile::generated(path, template(name))));
     files.extend(SEEDED.map(|(path, name)| PlannedFile::seeded(path, template(name))));

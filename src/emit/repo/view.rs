@@ -10,6 +10,8 @@ use crate::project::{Language, Project, Runtime};
 use crate::terraform::Address;
 use crate::terraform::cli::Tool;
 
+const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
 /// The versions that the workflows and the dev container install.
 #[derive(Serialize)]
 pub struct Toolchains {
@@ -43,10 +45,10 @@ pub struct Repo<'a> {
     repository: &'a str,
     /// A shell command.
     plugin_install: String,
-    pub linked: bool,
+    linked: bool,
     /// Whether the build runs Terraform or OpenTofu.
     fetches: bool,
-    pub tofu: bool,
+    tofu: bool,
     upstream: Upstream,
     tfbridge: Generator,
     toolchains: Toolchains,
@@ -65,7 +67,8 @@ struct Upstream {
     binary: bool,
     license: Option<String>,
     repository: Option<String>,
-    page: Option<String>,
+    /// A shell word, where a bump may need upstream's source.
+    clone_url: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -97,7 +100,13 @@ impl<'a> Repo<'a> {
         let linked = config.plugin.runtime == Runtime::Linked;
         let has = |language| meta.languages.contains(&language);
         let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", escape::shell(url)));
-        let required = package.config.iter().filter(|setting| setting.required_input);
+        // The public registries take a provider only from a repository of this name.
+        let Address { host, namespace, name } = &upstream.address;
+        let on_github = PUBLIC_REGISTRIES
+            .contains(&host.as_str())
+            .then(|| format!("https://github.com/{namespace}/terraform-provider-{name}"));
+        let source = upstream.repository.clone().or(on_github);
+        let required = package.provider.properties.iter().filter(|setting| setting.required_input);
         Self {
             generated: GENERATED,
             name: &meta.name,
@@ -116,8 +125,8 @@ impl<'a> Repo<'a> {
                 variable: meta.provider_variable(),
                 binary: upstream.binary.is_some(),
                 license: upstream.license.as_deref().map(escape::line),
-                repository: upstream.repository.as_deref().map(escape::line),
-                page: registry_page(&upstream.address),
+                repository: source.as_deref().map(escape::line),
+                clone_url: source.filter(|_| linked).as_deref().map(escape::shell),
             },
             tfbridge: Generator {
                 version: crate::VERSION,
@@ -157,14 +166,5 @@ impl SdkView {
             Language::Go => ("Go", "go get", meta.go_import_path()),
         };
         Self { id: language.name(), title, install: format!("{command} {}", escape::shell(&package)) }
-    }
-}
-
-/// The provider's page in a public registry.
-fn registry_page(Address { host, namespace, name }: &Address) -> Option<String> {
-    match host.as_str() {
-        "registry.terraform.io" => Some(format!("https://registry.terraform.io/providers/{namespace}/{name}")),
-        "registry.opentofu.org" => Some(format!("https://search.opentofu.org/provider/{namespace}/{name}")),
-        _ => None,
     }
 }

@@ -86,16 +86,9 @@ func (p *project) install(ctx context.Context) error {
 	return nil
 }
 
-// tidy completes go.mod and go.sum. The shim comes first, since the plugin's module requires it.
+// tidy completes go.mod and go.sum. That covers a shim too, whose module may not resolve on its own.
 func tidy(ctx context.Context) error {
-	for _, dir := range []string{filepath.Join("provider", "shim"), "provider"} {
-		if exists(filepath.Join(dir, "go.mod")) {
-			if err := goCommand(ctx, dir, host, "mod", "tidy"); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return goCommand(ctx, host, "mod", "tidy")
 }
 
 func (p *project) compile(ctx context.Context, target platform, output string) error {
@@ -104,14 +97,14 @@ func (p *project) compile(ctx context.Context, target platform, output string) e
 	if err != nil {
 		return err
 	}
-	return goCommand(ctx, "provider", target,
+	return goCommand(ctx, target,
 		"build", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./cmd/pulumi-resource-"+p.Name)
 }
 
-func goCommand(ctx context.Context, dir string, target platform, args ...string) error {
+func goCommand(ctx context.Context, target platform, args ...string) error {
 	var log bytes.Buffer
 	command := exec.CommandContext(ctx, "go", args...)
-	command.Dir = dir
+	command.Dir = "provider"
 	command.Env = append(command.Environ(), "CGO_ENABLED=0", "GOOS="+target.os, "GOARCH="+target.arch)
 	command.Stdout = io.MultiWriter(os.Stderr, &log)
 	command.Stderr = command.Stdout
@@ -119,6 +112,6 @@ func goCommand(ctx context.Context, dir string, target platform, args ...string)
 	if err == nil {
 		return os.RemoveAll(buildLog)
 	}
-	err = errors.Join(fmt.Errorf("`go %s` failed in %s: %w", args[0], dir, err), os.WriteFile(buildLog, log.Bytes(), 0o644))
+	err = errors.Join(fmt.Errorf("`go %s` failed: %w", args[0], err), os.WriteFile(buildLog, log.Bytes(), 0o644))
 	return withHint(err, "`tfbridge doctor %s` explains the usual causes", buildLog)
 }
