@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface; the library offers only its entry point.
 
+mod adopt;
 mod cli;
 mod compat;
 mod emit;

@@ -1,5 +1,6 @@
 //! Arguments, and everything that prints.
 
+mod adopt;
 mod check;
 mod diff;
 mod docs;
@@ -53,6 +54,8 @@ enum Command {
     Pins(pins::Args),
     /// Check the Go toolchain and go.mod files, or explain a failed build's log
     Doctor(doctor::Args),
+    /// Start a project that keeps the published API of an existing tfgen bridge
+    Adopt(adopt::Args),
     /// Print the completion script for a shell
     #[command(
         after_help = "Example:\n  tfbridge completions bash > ~/.local/share/bash-completion/completions/tfbridge"
@@ -80,6 +83,7 @@ fn dispatch(command: Command, ui: &Ui) -> Result<Status> {
         Command::Schema(args) => schema::run(args, ui),
         Command::Pins(args) => pins::run(args, ui),
         Command::Doctor(args) => doctor::run(args, ui),
+        Command::Adopt(args) => adopt::run(args, ui),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "tfbridge", &mut script);

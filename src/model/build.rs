@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::fields::Builder;
 use super::members::deprecation;
 use super::names::is_identifier;
-use super::rules::{Rules, Section};
+use super::Section;
+use super::rules::{Rules, };
 use super::tokens::{self, Entry, Tokens};
 use super::types::{self, Tree};
 use super::{Doc, Entity, Field, Function, Mention, Metadata, Owner, Package, Property, Resource, Token, Type};
@@ -400,8 +401,7 @@ fn synthetic_id(position: usize) -> Property {
 /// Modules are folders, so two must differ in more than case.
 fn check_module_case(project: &Project, package: &Package) -> Result<()> {
     let mut seen: HashMap<String, &str> = HashMap::new();
-    let tokens = package.resources.iter().map(|resource| &resource.token);
-    for Token { module, .. } in tokens.chain(package.functions.iter().map(|function| &function.token)) {
+    for (_, Token { module, .. }, _) in package.entities() {
         let first = *seen.entry(module.to_ascii_lowercase()).or_insert(module);
         if first != module {
             return Err(Error::new(format!("the modules `{first}` and `{module}` differ only in case"))

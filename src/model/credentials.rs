@@ -3,7 +3,9 @@
 use heck::ToSnakeCase;
 
 use super::members::Body;
-use super::rules::{Section, join};
+use super::Section;
+use super::rules::{join};
+use crate::project::Overrides;
 use crate::terraform::{Provider, Type};
 
 /// The last words of a credential's name. `token_url` and `password_file` end otherwise.
@@ -18,6 +20,12 @@ pub struct Credential {
     /// Empty for the provider.
     pub terraform_name: String,
     pub path: String,
+}
+
+impl Credential {
+    pub fn make_secret(&self, overrides: &mut Overrides) {
+        overrides.property(self.section, &self.terraform_name, &self.path).secret = Some(true);
+    }
 }
 
 /// Those among the provider's settings, and those inside an attribute of object type, by section and name.
@@ -45,10 +53,7 @@ fn walk<'a>(body: Body<'a>, parents: &mut Vec<&'a str>, is_setting: bool, paths:
             walk(body, parents, is_setting, paths);
             parents.pop();
         } else if flags_are_lost && member.leaf() == Some(&Type::String) && is_credential(member.name, is_setting) {
-            let path = join(&parents.join("."), member.name);
-            if !paths.contains(&path) {
-                paths.push(path);
-            }
+            paths.push(join(&parents.join("."), member.name));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Index;
 
-use super::{Doc, Entity, Literal, Metadata};
+use super::{Doc, Entity, Literal, Metadata, Section};
 
 pub struct Package {
     pub meta: Metadata,
@@ -20,6 +20,14 @@ pub struct Package {
     pub config_types: Vec<TypeId>,
     /// Names that differ from the usual rule, one sentence each.
     pub renames: Vec<String>,
+}
+
+impl Package {
+    /// The resources, then the functions.
+    pub fn entities(&self) -> impl Iterator<Item = (Section, &Token, &Entity)> {
+        let resources = self.resources.iter().map(|it| (Section::Resources, &it.token, &it.upstream));
+        resources.chain(self.functions.iter().map(|it| (Section::DataSources, &it.token, &it.upstream)))
+    }
 }
 
 impl Index<TypeId> for Package {

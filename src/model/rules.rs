@@ -7,33 +7,7 @@ use wildmatch::WildMatch;
 
 use super::Field;
 use crate::error::{Error, Result};
-use crate::project::{ConfigFile, EntityOverride, PropertyOverride};
-
-/// A table of overrides in the config.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    Provider,
-    Resources,
-    DataSources,
-}
-
-impl Section {
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Provider => "provider",
-            Self::Resources => "resources",
-            Self::DataSources => "data-sources",
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Provider => "provider",
-            Self::Resources => "resource",
-            Self::DataSources => "data source",
-        }
-    }
-}
+use crate::project::{ConfigFile, EntityOverride, PropertyOverride, Section};
 
 /// A name or a path, which may hold wildcards.
 struct Pattern<'a> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::rules::Section;
+use super::Section;
 use super::tokens::{self, is_module};
 use super::types::count_shapes;
 use super::{Entity, Owner, Package};

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::Token;
 use super::names::{is_identifier, lower_first, pascal, portable, spell_leading_digit, versioned};
-use super::rules::{Rules, Section};
+use super::Section;
+use super::rules::{Rules, };
 use crate::error::{Error, Result};
 use crate::project::{ConfigFile, EntityOverride, KeptEntity};
 use crate::terraform::{Block, Named, Provider, Schema};

@@ -5,6 +5,7 @@ mod config_file;
 mod kept;
 pub mod linked;
 mod lock;
+mod override_set;
 mod overrides;
 mod snapshot;
 mod toml_file;
@@ -15,6 +16,7 @@ pub use config::{Config, Language, Runtime};
 pub use config_file::ConfigFile;
 pub use kept::{Kept, KeptEntity, KeptProperty};
 pub use lock::Lock;
+pub use override_set::{Overrides, Section};
 pub use overrides::{EntityOverride, Literal, NumberType, PropertyOverride};
 pub use snapshot::Snapshot;
 

@@ -2,11 +2,9 @@
 
 use std::fmt::Write;
 
-use toml_edit::Key;
-
 use crate::error::Result;
-use crate::model::{self, Credential, Package, Saving, Section, Unmatched};
-use crate::project::Project;
+use crate::model::{self, Credential, Package, Saving, Unmatched};
+use crate::project::{Overrides, Project};
 use crate::text::counted;
 
 /// Adds secrets and suggestions to the config. Returns the package that results, and lines for the summary.
@@ -35,27 +33,14 @@ pub fn advise(project: &mut Project) -> Result<(Package, Vec<String>)> {
     Ok((package, advice))
 }
 
-fn table(section: Section, terraform_name: &str) -> String {
-    match section {
-        Section::Provider => section.key().to_owned(),
-        Section::Resources | Section::DataSources => {
-            format!("{}.{}", section.key(), Key::new(terraform_name).display_repr())
-        }
+fn secret_lines(credentials: &[Credential]) -> String {
+    if credentials.is_empty() {
+        return String::new();
     }
-}
-
-pub fn secret_lines(credentials: &[Credential]) -> String {
-    let mut text = String::new();
-    if !credentials.is_empty() {
-        text.push_str("\n# Named like credentials, but not marked sensitive in the schema. Delete the line of one that is no secret.");
-    }
-    for group in credentials.chunk_by(|a, b| (a.section, &a.terraform_name) == (b.section, &b.terraform_name)) {
-        let _ = writeln!(text, "\n[{}.properties]", table(group[0].section, &group[0].terraform_name));
-        for credential in group {
-            let _ = writeln!(text, "{} = {{ secret = true }}", Key::new(&credential.path).display_repr());
-        }
-    }
-    text
+    let mut overrides = Overrides::default();
+    credentials.iter().for_each(|credential| credential.make_secret(&mut overrides));
+    let comment = "# Named like credentials, but not marked sensitive. Delete the line of one that is no secret.";
+    format!("\n{comment}{}", overrides.to_toml())
 }
 
 fn sharing_lines(savings: &[Saving]) -> String {
@@ -67,7 +52,7 @@ fn sharing_lines(savings: &[Saving]) -> String {
         let _ = writeln!(
             text,
             "# [{}]\n# share-types = true # {types} types become {shapes}",
-            table(*section, terraform_name)
+            section.table(terraform_name)
         );
     }
     text

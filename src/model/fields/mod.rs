@@ -8,7 +8,8 @@ use std::collections::HashMap;
 
 use super::inflect::singular;
 use super::members::{Body, Member, Value};
-use super::rules::{PropertyRule, Section, join};
+use super::Section;
+use super::rules::{PropertyRule, join};
 use super::{Doc, Entity, Field, IdSource, Mention, Object, Shape, names};
 use crate::error::Result;
 use crate::project::{ConfigFile, EntityOverride, KeptEntity, KeptProperty, NumberType, PropertyOverride};

@@ -2,7 +2,7 @@
 
 use super::{Builder, Draft};
 use crate::model::members::Value;
-use crate::model::rules::Section;
+use crate::model::Section;
 use crate::model::{AutoName, Field, IdSource, Shape};
 
 const AUTO_NAME_MAX_LENGTH: usize = 255;

@@ -1,0 +1,89 @@
+//! What a tfgen bridge does in Go, which no schema shows and no override can carry.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use walkdir::WalkDir;
+
+use super::Bridge;
+use super::identity::is_upstream_module;
+use crate::error::Result;
+use crate::model::{IdSource, Package, Section};
+use crate::project::Overrides;
+use crate::text::{MIB, Source};
+
+const HOOKS: &str = "write it again in provider/hooks.go";
+const PLACES_SHOWN: usize = 3;
+
+/// Fields of the bridge's `ProviderInfo` that hold behaviour, and what stands in for each.
+const FIELDS: [(&str, &str); 16] = [
+    ("AutoName", "set `auto-name-property`, `auto-name-max-length` and `auto-name-separator`"),
+    ("ComputeDefault", HOOKS),
+    ("ComputeID", "set `id`"),
+    ("DeleteBeforeReplace", "set `delete-before-replace`"),
+    ("ExtraConfig", "only upstream's settings exist"),
+    ("ExtraResources", "only upstream's resources exist"),
+    ("ExtraTypes", "only upstream's types exist"),
+    ("MuxWith", "only upstream's resources exist"),
+    ("Overlay", "add the files to the SDK's folder, where `regenerate` leaves them alone"),
+    ("PreCheckCallback", HOOKS),
+    ("PreConfigureCallback", HOOKS),
+    ("PreStateUpgradeHook", HOOKS),
+    ("SetAutonaming", "check `auto-name-max-length` and `auto-name-separator` against its arguments"),
+    ("TransformFromState", HOOKS),
+    ("TransformOutputs", HOOKS),
+    ("Transform", HOOKS),
+];
+
+/// A sentence for each.
+pub fn find(bridge: &Bridge, package: &Package, overrides: &Overrides, upstream: &str) -> Result<Vec<String>> {
+    let mut found = callbacks(bridge)?;
+    let mut replaces = bridge.go_mods.iter().flat_map(|file| file.replaces());
+    if let Some(replace) = replaces.find(|replace| is_upstream_module(&replace.path, upstream)) {
+        found.push(format!(
+            "The bridge builds upstream from `{}`. If that holds patches, use the linked runtime with `--source`.",
+            replace.target
+        ));
+    }
+    for ((_, name), settings) in overrides.entities.iter().filter(|((section, _), _)| *section == Section::Resources) {
+        let filled = settings.properties.iter().filter(|(_, property)| property.required_input == Some(false));
+        found.extend(filled.map(|(path, _)| {
+            format!("`{name}.{path}` is required upstream, so something filled it in: set `auto-name-property`, `env` or `default`.")
+        }));
+    }
+    let without_id = package.resources.iter().map(|resource| &resource.upstream).filter(|it| it.id == IdSource::Missing && !it.is_copy);
+    found.extend(without_id.map(|it| format!("`{}` has no `id` to be its Pulumi ID: set `id` as the bridge did.", it.terraform_name)));
+    Ok(found)
+}
+
+fn callbacks(bridge: &Bridge) -> Result<Vec<String>> {
+    static USE: LazyLock<Regex> = LazyLock::new(|| {
+        let names = FIELDS.map(|(name, _)| name).join("|");
+        Regex::new(&format!(r"\b({names})(?:With\w+)?\s*[:=(]")).expect("a valid pattern")
+    });
+    let files = WalkDir::new(bridge.dir.join("provider")).sort_by_file_name().into_iter().flatten();
+    let is_source = |name: &str| name.ends_with(".go") && !name.ends_with("_test.go");
+    let files: Vec<_> = files.filter(|file| file.file_type().is_file() && is_source(&file.file_name().to_string_lossy())).collect();
+    if files.is_empty() {
+        return Ok(vec!["The bridge's Go source is not in `provider/`, so any callbacks in it were not seen.".to_owned()]);
+    }
+
+    let mut places: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for file in files {
+        let source = Source::read(file.path(), 64 * MIB)?;
+        let name = file.path().strip_prefix(&bridge.dir).unwrap_or(file.path()).display();
+        for (index, line) in source.text.lines().enumerate().filter(|(_, line)| !line.trim_start().starts_with("//")) {
+            for found in USE.captures_iter(line) {
+                places.entry(found[1].to_owned()).or_default().push(format!("{name}:{}", index + 1));
+            }
+        }
+    }
+    let sentence = |(field, advice): &(&str, &str)| {
+        let places = places.get(*field)?;
+        let more = places.len().saturating_sub(PLACES_SHOWN);
+        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        Some(format!("`{field}` in {}{more}: {advice}.", places[..places.len().min(PLACES_SHOWN)].join(", ")))
+    };
+    Ok(FIELDS.iter().filter_map(sentence).collect())
+}

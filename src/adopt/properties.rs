@@ -1,0 +1,187 @@
+//! Carries over the names, shapes and flags of properties, by comparing the model with what was published.
+
+use serde_json::Value;
+
+use super::pairing::Pairs;
+use super::spec::{Members, collections, csharp_name, leaf, skeleton};
+use super::{Bridge, entries, strings};
+use crate::model::{self, Field, Package, Property, Section, Shape, Type, join};
+use crate::project::{EntityOverride, Literal, NumberType, Overrides};
+
+/// What tfgen does to a whole provider: it hides `id` and SDKv2's `timeouts`, and auto-names only if asked to.
+pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, overrides: &mut Overrides) {
+    let (mut hides_timeouts, mut auto_names) = (Vec::new(), Vec::new());
+    for (section, _, entity, pair) in pairs.of(defaults) {
+        let members = Members::of_entity(section, &pair.token.text, pair.spec);
+        for field in &entity.fields {
+            let name = published_name(bridge, members, field);
+            let key = (section, entity.terraform_name.as_str());
+            if field.terraform_name == "timeouts" && !field.hidden {
+                hides_timeouts.push((key, name.is_none()));
+            }
+            // An optional and computed name has the same flags either way.
+            if let Some(name) = name.filter(|_| field.auto_name.is_some() && !field.computed) {
+                auto_names.push((key, members.requires_input(name) == Some(false) && members.requires_output(name) == Some(true)));
+            }
+        }
+    }
+    if defaults.resources.iter().flat_map(|resource| &resource.upstream.fields).any(|field| field.terraform_name == "id" && !field.hidden) {
+        overrides.entity(Section::Resources, "*").hide_id = Some(true);
+    }
+    set_by_majority(overrides, &hides_timeouts, false, |settings| &mut settings.hide_timeouts);
+    set_by_majority(overrides, &auto_names, true, |settings| &mut settings.auto_name);
+    if auto_names.is_empty() && !defaults.resources.is_empty() {
+        overrides.entity(Section::Resources, "*").auto_name = Some(false);
+    }
+}
+
+/// Sets a key for a whole section where most of it differs from `default`, and then for each exception.
+fn set_by_majority(
+    overrides: &mut Overrides,
+    seen: &[((Section, &str), bool)],
+    default: bool,
+    key: fn(&mut EntityOverride) -> &mut Option<bool>,
+) {
+    for group in seen.chunk_by(|a, b| a.0.0 == b.0.0) {
+        let flipped = 2 * group.iter().filter(|(_, value)| *value != default).count() > group.len();
+        let usual = default != flipped;
+        if flipped {
+            *key(overrides.entity(group[0].0.0, "*")) = Some(usual);
+        }
+        for ((section, name), value) in group.iter().filter(|(_, value)| *value != usual) {
+            *key(overrides.entity(*section, name)) = Some(*value);
+        }
+    }
+}
+
+/// Adds an override for each difference between `package` and what was published.
+pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut Overrides) {
+    let provider_token = format!("{}:index:Provider", bridge.name);
+    let provider = Members::of_entity(Section::Provider, &provider_token, &bridge.schema["provider"]);
+    let mut walk = Walk { bridge, package, overrides, section: Section::Provider, entity: "" };
+    walk.object(&package.provider.upstream.fields, &package.provider.properties, provider, "", false);
+
+    let resources = package.resources.iter().map(|it| (Section::Resources, &it.upstream, &it.properties));
+    let functions = package.functions.iter().map(|it| (Section::DataSources, &it.upstream, &it.properties));
+    for (section, entity, properties) in resources.chain(functions).filter(|(_, entity, _)| !entity.is_copy) {
+        if let Some(pair) = pairs.0.get(&(section, entity.terraform_name.clone())) {
+            (walk.section, walk.entity) = (section, &entity.terraform_name);
+            walk.object(&entity.fields, properties, Members::of_entity(section, &pair.token.text, pair.spec), "", false);
+        }
+    }
+}
+
+struct Walk<'a> {
+    bridge: &'a Bridge,
+    package: &'a Package,
+    overrides: &'a mut Overrides,
+    section: Section,
+    entity: &'a str,
+}
+
+impl Walk<'_> {
+    /// `moved` says that something above is being renamed, which will rename the types here by itself.
+    fn object(&mut self, fields: &[Field], properties: &[Property], members: Members, parent: &str, moved: bool) {
+        for field in fields {
+            let Some(name) = published_name(self.bridge, members, field) else { continue };
+            let is_claimed = |other: &Field| other.name == name && !other.hidden && other.terraform_name != field.terraform_name;
+            let Some(spec) = members.get(name).filter(|_| !fields.iter().any(is_claimed) || is_recorded(self.bridge, members, name, field)) else {
+                continue;
+            };
+            let path = join(parent, &field.terraform_name);
+            let settings = self.overrides.property(self.section, self.entity, &path);
+            let Some(property) = properties.iter().find(|property| property.name == field.name).filter(|_| !field.hidden) else {
+                settings.name = (field.terraform_name == "id").then(|| name.to_owned());
+                continue;
+            };
+
+            let flipped = match (&field.shape, depth(&property.ty).cmp(&collections(spec))) {
+                (Shape::List(_), std::cmp::Ordering::Greater) => Some(true),
+                (Shape::One(_), std::cmp::Ordering::Less) => Some(false),
+                _ => None,
+            };
+            // A flip may be all that the name needs.
+            let renamed = flipped.is_none() && name != field.name;
+            settings.max_items_one = flipped.or(settings.max_items_one);
+            settings.name = renamed.then(|| name.to_owned()).or(settings.name.take());
+            if leaf(spec)["type"] == "integer" && *innermost(&property.ty) == Type::Number {
+                settings.number_type = Some(NumberType::Integer);
+            }
+            if spec["secret"] == true && !field.secret {
+                settings.secret = Some(true);
+            }
+            if let Some(member) = csharp_name(spec).filter(|member| property.csharp_name.as_deref() != Some(member)) {
+                settings.csharp_name = Some(member.to_owned());
+            }
+
+            let (env, default) = defaults(spec, field);
+            let settled = env == field.env && default == field.default;
+            (settings.env, settings.default) = ((!env.is_empty()).then_some(env), default);
+            // A default makes an input optional by itself.
+            if settled && field.is_input() && members.requires_input(name) == Some(!property.required_input) {
+                settings.required_input = Some(!property.required_input);
+            }
+            if self.section != Section::Provider && members.requires_output(name) == Some(!property.required_output) {
+                settings.required_output = Some(!property.required_output);
+            }
+
+            if let (Some(object), Some(id), Some(nested)) = (field.shape.object(), property.ty.object(), Members::of_type(self.bridge, spec)) {
+                let type_name = nested.token.rsplit(':').next().unwrap_or_default();
+                let moved = moved || renamed || flipped.is_some();
+                let retyped = !moved && type_name != object.type_name && settings.type_name.is_none();
+                if retyped {
+                    settings.type_name = Some(type_name.to_owned());
+                }
+                self.object(&object.fields, &self.package[id].properties, nested, &path, moved || retyped);
+            }
+        }
+    }
+}
+
+fn is_recorded(bridge: &Bridge, members: Members, name: &str, field: &Field) -> bool {
+    recorded(bridge, members).any(|pair| pair == (name, field.terraform_name.as_str()))
+}
+
+/// Pairs of Pulumi and Terraform names from the metadata.
+fn recorded<'a>(bridge: &'a Bridge, members: Members) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+    let renames = &bridge.metadata["renames"];
+    let config = if members.token.ends_with(":index:Provider") { &renames["renamedConfigProperties"] } else { &Value::Null };
+    let pairs = entries(&renames["renamedProperties"][members.token]).chain(entries(config));
+    pairs.filter_map(|(name, terraform)| Some((name, terraform.as_str()?)))
+}
+
+/// The published name of a field: as the metadata has it, as the model has it, or nearly as Terraform has it.
+fn published_name<'a>(bridge: &'a Bridge, members: Members<'a>, field: &Field) -> Option<&'a str> {
+    let terraform = field.terraform_name.as_str();
+    let spellings = [skeleton(terraform), skeleton(&model::plural(terraform))];
+    (recorded(bridge, members).filter(|(_, of)| *of == terraform).map(|(name, _)| name).find(|name| members.get(name).is_some()))
+        .or_else(|| members.names().find(|name| *name == field.name))
+        .or_else(|| spellings.iter().find_map(|spelling| members.names().find(|name| skeleton(name) == *spelling)))
+}
+
+/// The variables and the value that supply an input, where the field can take them.
+fn defaults(spec: &Value, field: &Field) -> (Vec<String>, Option<Literal>) {
+    let value = &spec["default"];
+    let default = match field.shape {
+        _ if !field.is_input() => return (Vec::new(), None),
+        Shape::Bool => value.as_bool().map(Literal::Bool),
+        Shape::Integer | Shape::Number => value.as_i64().map(Literal::Integer).or(value.as_f64().map(Literal::Number)),
+        Shape::String => value.as_str().map(|text| Literal::String(text.to_owned())),
+        _ => return (Vec::new(), None),
+    };
+    (strings(&spec["defaultInfo"]["environment"]).map(str::to_owned).collect(), default)
+}
+
+fn depth(ty: &Type) -> usize {
+    match ty {
+        Type::List(element) | Type::Map(element) => 1 + depth(element),
+        _ => 0,
+    }
+}
+
+fn innermost(ty: &Type) -> &Type {
+    match ty {
+        Type::List(element) | Type::Map(element) => innermost(element),
+        _ => ty,
+    }
+}
