@@ -29,7 +29,9 @@ impl Bridge {
         let schema_file = Source::read(&plugin.join("schema.json"), MAX_SCHEMA_BYTES)?;
         let schema = json(&schema_file)?;
         let Some(name) = schema["name"].as_str().map(str::to_owned) else {
-            return Err(Error::new("this is not a Pulumi schema: it has no `name`").at(schema_file.name).hint(REBUILD_HINT));
+            return Err(Error::new("this is not a Pulumi schema: it has no `name`")
+                .at(schema_file.name)
+                .hint(REBUILD_HINT));
         };
         let first_json = |paths: &[PathBuf]| match paths.iter().find(|path| path.is_file()) {
             Some(path) => Source::read(path, MAX_SCHEMA_BYTES).and_then(|source| json(&source)),
@@ -37,7 +39,8 @@ impl Bridge {
         };
         let answers = first_json(&[dir.join(".cookiecutter.json"), dir.join("cookiecutter.json")])?;
         let go_mods = ["provider/go.mod", "provider/shim/go.mod"].map(|path| dir.join(path));
-        let read_go_mod = |path: &PathBuf| Source::read(path, SIZE_LIMIT).and_then(|file| GoMod::parse(&file.name, &file.text));
+        let read_go_mod =
+            |path: &PathBuf| Source::read(path, SIZE_LIMIT).and_then(|file| GoMod::parse(&file.name, &file.text));
         Ok(Self {
             dir: dir.to_owned(),
             metadata: first_json(&[plugin.join("bridge-metadata.json")])?,
@@ -57,12 +60,13 @@ fn plugin_folder(dir: &Path) -> Result<PathBuf> {
     let commands = fs::read_dir(dir.join("provider/cmd")).into_iter().flatten().flatten();
     let plugins = commands.filter(|entry| entry.file_name().to_string_lossy().starts_with("pulumi-resource-"));
     plugins.map(|entry| entry.path()).filter(|folder| folder.join("schema.json").is_file()).min().ok_or_else(|| {
-        Error::new("there is no `provider/cmd/pulumi-resource-NAME/schema.json` here")
-            .at(dir.display())
-            .hint("give the root of the bridge's repository; if it does not commit its schema, run its `make tfgen` first")
+        Error::new("there is no `provider/cmd/pulumi-resource-NAME/schema.json` here").at(dir.display()).hint(
+            "give the root of the bridge's repository; if it does not commit its schema, run its `make tfgen` first",
+        )
     })
 }
 
 fn json(source: &Source) -> Result<Value> {
-    serde_json::from_str(&source.text).map_err(|error| Error::new(format!("invalid JSON: {error}")).at(&source.name).hint(REBUILD_HINT))
+    serde_json::from_str(&source.text)
+        .map_err(|error| Error::new(format!("invalid JSON: {error}")).at(&source.name).hint(REBUILD_HINT))
 }

@@ -9,7 +9,7 @@ use crate::model::{Metadata, is_repository_url};
 use crate::project::{ConfigFile, Project};
 use crate::terraform::parse_version;
 
-/// Each key of the config that differs from its default only if it is said, with its places in the schema and answers.
+/// A table and key of the config, then where the schema has its value, then where the answers do.
 const KEYS: [(&str, &str, &str, &str); 10] = [
     ("package", "display-name", "/displayName", "provider_display_name"),
     ("package", "description", "/description", "provider_description"),
@@ -27,9 +27,12 @@ const KEYS: [(&str, &str, &str, &str); 10] = [
 pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     let config = &mut project.config;
-    let said = |pointer: &str, answer: &str| text(bridge.schema.pointer(pointer)).or_else(|| text(bridge.answers.get(answer)));
-    let mut values: Vec<_> =
-        KEYS.iter().filter_map(|(table, key, pointer, answer)| Some((*table, *key, said(pointer, answer)?.to_owned()))).collect();
+    let said =
+        |pointer: &str, answer: &str| text(bridge.schema.pointer(pointer)).or_else(|| text(bridge.answers.get(answer)));
+    let mut values: Vec<_> = KEYS
+        .iter()
+        .filter_map(|(table, key, pointer, answer)| Some((*table, *key, said(pointer, answer)?.to_owned())))
+        .collect();
 
     let namespaces = &bridge.schema["language"]["csharp"]["namespaces"];
     let root = said("/language/csharp/rootNamespace", "provider_dotnet_rootnamespace").unwrap_or("Pulumi");
@@ -67,7 +70,9 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
     let version = said("/version", "").and_then(|version| parse_version(version).ok()).unwrap_or_else(|| {
         let major = go.and_then(|(module, _)| path_major(module).ok().flatten());
         let version = major.map_or(default.version, |major| semver::Version::new(major, 0, 0));
-        notes.push(format!("The bridge's files do not say its version: raise `package.version` from {version} past its last release."));
+        notes.push(format!(
+            "The bridge's files do not say its version: raise `package.version` from {version} past its last release."
+        ));
         version
     });
     config.set("package", "version", version.to_string())?;
@@ -76,7 +81,9 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
         && let Some(version) = upstream_version(bridge, &config.upstream.address.name)
     {
         config.set("upstream", "version", version.to_string())?;
-        notes.push(format!("`upstream.version` is {version}, as in the bridge: correct it if the schema is of another release."));
+        notes.push(format!(
+            "`upstream.version` is {version}, as in the bridge: correct it if the schema is of another release."
+        ));
     }
     Ok(notes)
 }
@@ -103,7 +110,8 @@ pub fn is_upstream_module(path: &str, upstream: &str) -> bool {
 /// A pseudo-version names a commit, from which the release cannot be told.
 fn upstream_version(bridge: &Bridge, upstream: &str) -> Option<semver::Version> {
     let mut requires = bridge.go_mods.iter().flat_map(|file| file.requires());
-    let required = requires.find(|(path, version)| is_upstream_module(path, upstream) && !version.is_untagged());
-    let required = required.and_then(|(_, version)| parse_version(version.to_string().trim_end_matches("+incompatible")).ok());
+    let required = requires.find(|(path, version)| is_upstream_module(path, upstream) && version.commit().is_none());
+    let required =
+        required.and_then(|(_, version)| parse_version(version.to_string().trim_end_matches("+incompatible")).ok());
     required.or_else(|| parse_version(text(bridge.answers.get("terraform_provider_version_or_commit"))?).ok())
 }

@@ -47,13 +47,21 @@ pub fn find(bridge: &Bridge, package: &Package, overrides: &Overrides, upstream:
         ));
     }
     for ((_, name), settings) in overrides.entities.iter().filter(|((section, _), _)| *section == Section::Resources) {
-        let filled = settings.properties.iter().filter(|(_, property)| property.required_input == Some(false));
+        let filled =
+            settings.properties.iter().filter(|(path, it)| it.required_input == Some(false) && !path.contains('.'));
         found.extend(filled.map(|(path, _)| {
-            format!("`{name}.{path}` is required upstream, so something filled it in: set `auto-name-property`, `env` or `default`.")
+            format!("`{name}.{path}` is optional, yet required upstream. If Go code filled it in, set `auto-name-property`, `env` or `default`.")
         }));
     }
-    let without_id = package.resources.iter().map(|resource| &resource.upstream).filter(|it| it.id == IdSource::Missing && !it.is_copy);
-    found.extend(without_id.map(|it| format!("`{}` has no `id` to be its Pulumi ID: set `id` as the bridge did.", it.terraform_name)));
+    let without_id = package
+        .resources
+        .iter()
+        .map(|resource| &resource.upstream)
+        .filter(|it| it.id == IdSource::Missing && !it.is_copy);
+    found.extend(
+        without_id
+            .map(|it| format!("`{}` has no `id` to be its Pulumi ID: set `id` as the bridge did.", it.terraform_name)),
+    );
     Ok(found)
 }
 
@@ -64,9 +72,12 @@ fn callbacks(bridge: &Bridge) -> Result<Vec<String>> {
     });
     let files = WalkDir::new(bridge.dir.join("provider")).sort_by_file_name().into_iter().flatten();
     let is_source = |name: &str| name.ends_with(".go") && !name.ends_with("_test.go");
-    let files: Vec<_> = files.filter(|file| file.file_type().is_file() && is_source(&file.file_name().to_string_lossy())).collect();
+    let files: Vec<_> =
+        files.filter(|file| file.file_type().is_file() && is_source(&file.file_name().to_string_lossy())).collect();
     if files.is_empty() {
-        return Ok(vec!["The bridge's Go source is not in `provider/`, so any callbacks in it were not seen.".to_owned()]);
+        return Ok(vec![
+            "The bridge's Go source is not in `provider/`, so any callbacks in it were not seen.".to_owned(),
+        ]);
     }
 
     let mut places: BTreeMap<String, Vec<String>> = BTreeMap::new();

@@ -27,13 +27,23 @@ impl<'a> Pairs<'a> {
     /// `defaults` is the package with no token overridden.
     pub fn new(bridge: &'a Bridge, defaults: &Package) -> Self {
         let mut pairs = BTreeMap::new();
-        for (section, key, history_key) in [(Section::Resources, "resources", "resources"), (Section::DataSources, "functions", "datasources")] {
-            let upstream: Vec<_> = defaults.entities().filter(|(of, ..)| *of == section).map(|(_, token, entity)| (token, entity)).collect();
-            let recorded = recorded_names(&bridge.metadata["renames"][key], &bridge.metadata["auto-aliasing"][history_key]);
-            let mut published: Vec<_> =
-                entries(&bridge.schema[key]).filter_map(|(text, spec)| Some((Token::parse(&bridge.name, text)?, spec))).collect();
+        for (section, key, history_key) in
+            [(Section::Resources, "resources", "resources"), (Section::DataSources, "functions", "datasources")]
+        {
+            let upstream: Vec<_> = defaults
+                .entities()
+                .filter(|(of, ..)| *of == section)
+                .map(|(_, token, entity)| (token, entity))
+                .collect();
+            let recorded =
+                recorded_names(&bridge.metadata["renames"][key], &bridge.metadata["auto-aliasing"][history_key]);
+            let mut published: Vec<_> = entries(&bridge.schema[key])
+                .filter_map(|(text, spec)| Some((Token::parse(&bridge.name, text)?, spec)))
+                .collect();
             // What the metadata names is taken before any guess, and a deprecated copy comes after its original.
-            published.sort_by_key(|(token, spec)| (!recorded.contains_key(&*token.text), spec.get("deprecationMessage").is_some()));
+            published.sort_by_key(|(token, spec)| {
+                (!recorded.contains_key(&*token.text), spec.get("deprecationMessage").is_some())
+            });
 
             for (token, spec) in published {
                 let is_free = |entity: &Entity| !pairs.contains_key(&(section, entity.terraform_name.clone()));
@@ -41,7 +51,12 @@ impl<'a> Pairs<'a> {
                     Some(name) => upstream.iter().map(|(_, entity)| &entity.terraform_name).find(|known| known == name),
                     None => by_name(&bridge.name, &token, &upstream)
                         .filter(|entity| is_free(entity) || spec.get("deprecationMessage").is_some())
-                        .or_else(|| by_properties(Members::of_entity(section, "", spec), upstream.iter().map(|(_, entity)| *entity).filter(|entity| is_free(entity))))
+                        .or_else(|| {
+                            by_properties(
+                                Members::of_entity(section, "", spec),
+                                upstream.iter().map(|(_, entity)| *entity).filter(|entity| is_free(entity)),
+                            )
+                        })
                         .map(|entity| &entity.terraform_name),
                 };
                 let Some(name) = name else { continue };
@@ -58,13 +73,16 @@ impl<'a> Pairs<'a> {
     /// Each original resource and function of `package` that was published, with its pair.
     pub fn of<'p>(&self, package: &'p Package) -> impl Iterator<Item = (Section, &'p Token, &'p Entity, &Pair<'a>)> {
         let originals = package.entities().filter(|(.., entity)| !entity.is_copy);
-        originals.filter_map(|(section, token, entity)| Some((section, token, entity, self.0.get(&(section, entity.terraform_name.clone()))?)))
+        originals.filter_map(|(section, token, entity)| {
+            Some((section, token, entity, self.0.get(&(section, entity.terraform_name.clone()))?))
+        })
     }
 }
 
 /// Terraform names by token. The table of renames is often years old, so the history of tokens wins.
 fn recorded_names<'a>(renames: &'a Value, history: &'a Value) -> BTreeMap<&'a str, &'a str> {
-    let mut names: BTreeMap<_, _> = entries(renames).filter_map(|(token, name)| Some((token, name.as_str()?))).collect();
+    let mut names: BTreeMap<_, _> =
+        entries(renames).filter_map(|(token, name)| Some((token, name.as_str()?))).collect();
     for (name, tokens) in entries(history) {
         let past = tokens["past"].as_array().into_iter().flatten().map(|past| &past["name"]);
         names.extend(past.chain([&tokens["current"]]).filter_map(Value::as_str).map(|token| (token, name)));
@@ -76,8 +94,15 @@ fn recorded_names<'a>(renames: &'a Value, history: &'a Value) -> BTreeMap<&'a st
 fn by_name<'a>(package: &str, token: &Token, upstream: &[(&Token, &'a Entity)]) -> Option<&'a Entity> {
     let bare = |token: &Token| skeleton(token.name.strip_prefix("get").unwrap_or(&token.name));
     let name = bare(token);
-    let spellings = [skeleton(&token.module) + &name, name.clone(), name.strip_prefix(&skeleton(package)).unwrap_or(&name).to_owned()];
-    spellings.iter().find_map(|spelling| upstream.iter().find(|(token, _)| bare(token) == *spelling)).map(|(_, entity)| *entity)
+    let spellings = [
+        skeleton(&token.module) + &name,
+        name.clone(),
+        name.strip_prefix(&skeleton(package)).unwrap_or(&name).to_owned(),
+    ];
+    spellings
+        .iter()
+        .find_map(|spelling| upstream.iter().find(|(token, _)| bare(token) == *spelling))
+        .map(|(_, entity)| *entity)
 }
 
 /// The entity whose properties are nearly these, if only one's are.

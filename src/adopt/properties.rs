@@ -21,11 +21,19 @@ pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, ove
             }
             // An optional and computed name has the same flags either way.
             if let Some(name) = name.filter(|_| field.auto_name.is_some() && !field.computed) {
-                auto_names.push((key, members.requires_input(name) == Some(false) && members.requires_output(name) == Some(true)));
+                auto_names.push((
+                    key,
+                    members.requires_input(name) == Some(false) && members.requires_output(name) == Some(true),
+                ));
             }
         }
     }
-    if defaults.resources.iter().flat_map(|resource| &resource.upstream.fields).any(|field| field.terraform_name == "id" && !field.hidden) {
+    if defaults
+        .resources
+        .iter()
+        .flat_map(|resource| &resource.upstream.fields)
+        .any(|field| field.terraform_name == "id" && !field.hidden)
+    {
         overrides.entity(Section::Resources, "*").hide_id = Some(true);
     }
     set_by_majority(overrides, &hides_timeouts, false, |settings| &mut settings.hide_timeouts);
@@ -66,7 +74,13 @@ pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut 
     for (section, entity, properties) in resources.chain(functions).filter(|(_, entity, _)| !entity.is_copy) {
         if let Some(pair) = pairs.0.get(&(section, entity.terraform_name.clone())) {
             (walk.section, walk.entity) = (section, &entity.terraform_name);
-            walk.object(&entity.fields, properties, Members::of_entity(section, &pair.token.text, pair.spec), "", false);
+            walk.object(
+                &entity.fields,
+                properties,
+                Members::of_entity(section, &pair.token.text, pair.spec),
+                "",
+                false,
+            );
         }
     }
 }
@@ -84,13 +98,19 @@ impl Walk<'_> {
     fn object(&mut self, fields: &[Field], properties: &[Property], members: Members, parent: &str, moved: bool) {
         for field in fields {
             let Some(name) = published_name(self.bridge, members, field) else { continue };
-            let is_claimed = |other: &Field| other.name == name && !other.hidden && other.terraform_name != field.terraform_name;
-            let Some(spec) = members.get(name).filter(|_| !fields.iter().any(is_claimed) || is_recorded(self.bridge, members, name, field)) else {
+            let is_claimed =
+                |other: &Field| other.name == name && !other.hidden && other.terraform_name != field.terraform_name;
+            let Some(spec) = members
+                .get(name)
+                .filter(|_| !fields.iter().any(is_claimed) || is_recorded(self.bridge, members, name, field))
+            else {
                 continue;
             };
             let path = join(parent, &field.terraform_name);
             let settings = self.overrides.property(self.section, self.entity, &path);
-            let Some(property) = properties.iter().find(|property| property.name == field.name).filter(|_| !field.hidden) else {
+            let Some(property) =
+                properties.iter().find(|property| property.name == field.name).filter(|_| !field.hidden)
+            else {
                 settings.name = (field.terraform_name == "id").then(|| name.to_owned());
                 continue;
             };
@@ -125,7 +145,9 @@ impl Walk<'_> {
                 settings.required_output = Some(!property.required_output);
             }
 
-            if let (Some(object), Some(id), Some(nested)) = (field.shape.object(), property.ty.object(), Members::of_type(self.bridge, spec)) {
+            if let (Some(object), Some(id), Some(nested)) =
+                (field.shape.object(), property.ty.object(), Members::of_type(self.bridge, spec))
+            {
                 let type_name = nested.token.rsplit(':').next().unwrap_or_default();
                 let moved = moved || renamed || flipped.is_some();
                 let retyped = !moved && type_name != object.type_name && settings.type_name.is_none();
@@ -145,7 +167,8 @@ fn is_recorded(bridge: &Bridge, members: Members, name: &str, field: &Field) -> 
 /// Pairs of Pulumi and Terraform names from the metadata.
 fn recorded<'a>(bridge: &'a Bridge, members: Members) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
     let renames = &bridge.metadata["renames"];
-    let config = if members.token.ends_with(":index:Provider") { &renames["renamedConfigProperties"] } else { &Value::Null };
+    let config =
+        if members.token.ends_with(":index:Provider") { &renames["renamedConfigProperties"] } else { &Value::Null };
     let pairs = entries(&renames["renamedProperties"][members.token]).chain(entries(config));
     pairs.filter_map(|(name, terraform)| Some((name, terraform.as_str()?)))
 }
@@ -154,9 +177,12 @@ fn recorded<'a>(bridge: &'a Bridge, members: Members) -> impl Iterator<Item = (&
 fn published_name<'a>(bridge: &'a Bridge, members: Members<'a>, field: &Field) -> Option<&'a str> {
     let terraform = field.terraform_name.as_str();
     let spellings = [skeleton(terraform), skeleton(&model::plural(terraform))];
-    (recorded(bridge, members).filter(|(_, of)| *of == terraform).map(|(name, _)| name).find(|name| members.get(name).is_some()))
-        .or_else(|| members.names().find(|name| *name == field.name))
-        .or_else(|| spellings.iter().find_map(|spelling| members.names().find(|name| skeleton(name) == *spelling)))
+    (recorded(bridge, members)
+        .filter(|(_, of)| *of == terraform)
+        .map(|(name, _)| name)
+        .find(|name| members.get(name).is_some()))
+    .or_else(|| members.names().find(|name| *name == field.name))
+    .or_else(|| spellings.iter().find_map(|spelling| members.names().find(|name| skeleton(name) == *spelling)))
 }
 
 /// The variables and the value that supply an input, where the field can take them.

@@ -22,7 +22,13 @@ impl<'a> Members<'a> {
             Section::DataSources => {
                 let (inputs, outputs) = (&spec["inputs"], &spec["outputs"]);
                 let (required_inputs, required_outputs) = (&inputs["required"], &outputs["required"]);
-                Self { token, inputs: &inputs["properties"], outputs: &outputs["properties"], required_inputs, required_outputs }
+                Self {
+                    token,
+                    inputs: &inputs["properties"],
+                    outputs: &outputs["properties"],
+                    required_inputs,
+                    required_outputs,
+                }
             }
             Section::Provider | Section::Resources => Self {
                 token,

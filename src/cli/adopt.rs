@@ -41,7 +41,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     refuse_inside(&args)?;
     plan::ensure_vacant(&args.out)?;
 
-    let request = upstream::Request { wanted: wanted.as_ref(), schema: args.schema.as_deref(), binary: None, root: &args.out };
+    let request =
+        upstream::Request { wanted: wanted.as_ref(), schema: args.schema.as_deref(), binary: None, root: &args.out };
     let (provider, release) = upstream::obtain(&request, ui)?;
     let mut project = default_project(provider, Some(&bridge.name))?;
     release.record(&mut project)?;
@@ -51,7 +52,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
 
     let mut report = comparison(&bridge, &project, &package, &args)?;
     if !leftovers.is_empty() {
-        report.push("Not carried over:".to_owned());
+        report.push("Not carried over, or to check:".to_owned());
         report.extend(leftovers.iter().map(|leftover| format!("- {leftover}")));
     }
     new::write(&project, &package, &args.out, &report, ui)?;

@@ -15,7 +15,7 @@ mod version;
 pub use directive::{Directive, Replace, Target};
 pub use edit::{Author, Pin, merge};
 pub use file::{Entry, GoMod, SIZE_LIMIT, is_import_path};
-pub use version::{GoVersion, Version};
+pub use version::{GoVersion, Version, path_major, without_major};
 
 /// Stores a type as the text that Go writes for it.
 macro_rules! stored_as_text {

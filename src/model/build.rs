@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
+use super::Section;
 use super::fields::Builder;
 use super::members::deprecation;
 use super::names::is_identifier;
-use super::Section;
-use super::rules::{Rules, };
+use super::rules::Rules;
 use super::tokens::{self, Entry, Tokens};
 use super::types::{self, Tree};
 use super::{Doc, Entity, Field, Function, Mention, Metadata, Owner, Package, Property, Resource, Token, Type};

@@ -2,9 +2,9 @@
 
 use heck::ToSnakeCase;
 
-use super::members::Body;
 use super::Section;
-use super::rules::{join};
+use super::members::Body;
+use super::rules::join;
 use crate::project::Overrides;
 use crate::terraform::{Provider, Type};
 

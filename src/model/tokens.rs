@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::Section;
 use super::Token;
 use super::names::{is_identifier, lower_first, pascal, portable, spell_leading_digit, versioned};
-use super::Section;
-use super::rules::{Rules, };
+use super::rules::Rules;
 use crate::error::{Error, Result};
 use crate::project::{ConfigFile, EntityOverride, KeptEntity};
 use crate::terraform::{Block, Named, Provider, Schema};

@@ -37,7 +37,9 @@ impl Section {
     pub fn table(self, terraform_name: &str) -> String {
         match self {
             Self::Provider => self.key().to_owned(),
-            Self::Resources | Self::DataSources => format!("{}.{}", self.key(), Key::new(terraform_name).display_repr()),
+            Self::Resources | Self::DataSources => {
+                format!("{}.{}", self.key(), Key::new(terraform_name).display_repr())
+            }
         }
     }
 }
@@ -65,7 +67,8 @@ impl Overrides {
         for ((section, name), settings) in &self.entities {
             let header = section.table(name);
             write_table(&mut text, &header, &EntityOverride { properties: BTreeMap::new(), ..settings.clone() });
-            let properties = settings.properties.iter().filter(|(_, property)| **property != PropertyOverride::default());
+            let properties =
+                settings.properties.iter().filter(|(_, property)| **property != PropertyOverride::default());
             write_table(&mut text, &format!("{header}.properties"), &properties.collect::<BTreeMap<_, _>>());
         }
         text

@@ -108,7 +108,9 @@ pub fn cases_from_schema(schema: &Value) -> Vec<Value> {
             expect["inputs"] = sent.clone().into();
         }
         let name = format!("{action}-{}", cases.len());
-        cases.push(json!({"name": name, "do": action, "token": token, "inputs": sent, "returns": returns, "expect": expect}));
+        cases.push(
+            json!({"name": name, "do": action, "token": token, "inputs": sent, "returns": returns, "expect": expect}),
+        );
     };
     for (token, resource) in entries(&schema["resources"]) {
         add("create", token, &resource["inputProperties"], &resource["properties"]);

@@ -49,7 +49,8 @@ impl Language for Dotnet {
 
     fn observe(repo: &Repo, sdk: &Path, cases: &[Value]) -> Vec<Value> {
         let name = repo.schema()["name"].as_str().unwrap().to_owned();
-        serde_json::from_str(&run(inspect().arg("observe").arg(assembly(repo, sdk)).arg(name).arg(json_file(&cases)))).unwrap()
+        serde_json::from_str(&run(inspect().arg("observe").arg(assembly(repo, sdk)).arg(name).arg(json_file(&cases))))
+            .unwrap()
     }
 }
 
@@ -80,7 +81,8 @@ fn workspace() -> PathBuf {
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let dir = scratch(&format!("dotnet/work-{}", COUNT.fetch_add(1, Ordering::Relaxed)));
     let feed = tools().join("Pulumi/bin/Debug");
-    let sources = format!(r#"<packageSources><clear /><add key="local" value="{}" /></packageSources>"#, feed.display());
+    let sources =
+        format!(r#"<packageSources><clear /><add key="local" value="{}" /></packageSources>"#, feed.display());
     fs::write(dir.join("nuget.config"), format!("<configuration>{sources}</configuration>")).unwrap();
     dir
 }

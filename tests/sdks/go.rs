@@ -15,7 +15,8 @@ pub struct Go;
 crate::suite!(Go);
 
 /// The bridge decides every other version, so these tests share Go's build cache with those of the plugin.
-const REQUIREMENTS: &str = "module placeholder\n\ngo 1.24.7\n\nrequire github.com/pulumi/pulumi-terraform-bridge/v3 v3.120.0\n";
+const REQUIREMENTS: &str =
+    "module placeholder\n\ngo 1.24.7\n\nrequire github.com/pulumi/pulumi-terraform-bridge/v3 v3.120.0\n";
 
 impl Language for Go {
     const NAME: &'static str = "go";

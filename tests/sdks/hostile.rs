@@ -47,7 +47,11 @@ fn own() -> (Repo, Vec<String>) {
         "resources": {"rude_note": defaults},
     });
     let repo = Repo::scaffold("rude", || Recipe {
-        schema: outline::schema("rude", &format!("provider\n{body}resource rude_note\n{body}data rude_note\n{body}"), &describe),
+        schema: outline::schema(
+            "rude",
+            &format!("provider\n{body}resource rude_note\n{body}data rude_note\n{body}"),
+            &describe,
+        ),
         overrides: toml::to_string(&overrides).unwrap(),
         ..Recipe::default()
     });

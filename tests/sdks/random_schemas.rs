@@ -20,20 +20,63 @@ use crate::{outline, portability, support};
 const SCHEMAS: u64 = 3;
 
 /// Few, so that joined names meet each other and the suffixes that the languages add.
-const STEMS: &[&str] = &[
-    "thing", "things", "args", "state", "output", "input", "result", "array", "map", "ptr", "dict", "get", "type",
-];
+const STEMS: &[&str] =
+    &["thing", "things", "args", "state", "output", "input", "result", "array", "map", "ptr", "dict", "get", "type"];
 
 const TRAPS: &[&str] = &[
-    "provider", "config", "types", "index", "inputs", "outputs", "utilities", "object", "string", "error", "any",
-    "optional", "sequence", "promise", "class", "default", "from", "lambda", "import", "func", "namespace", "self",
-    "opts", "resource_name", "id", "urn", "pulumi", "builtins", "property", "str", "keys", "values", "element_type",
-    "equals", "empty", "con", "test", "windows", "3d", "a1", "a_1", "ETag", "e_tag", "_link", "link", "tail_",
-    "with-dash", "with_dash", "sslmode", "ssl_mode",
+    "provider",
+    "config",
+    "types",
+    "index",
+    "inputs",
+    "outputs",
+    "utilities",
+    "object",
+    "string",
+    "error",
+    "any",
+    "optional",
+    "sequence",
+    "promise",
+    "class",
+    "default",
+    "from",
+    "lambda",
+    "import",
+    "func",
+    "namespace",
+    "self",
+    "opts",
+    "resource_name",
+    "id",
+    "urn",
+    "pulumi",
+    "builtins",
+    "property",
+    "str",
+    "keys",
+    "values",
+    "element_type",
+    "equals",
+    "empty",
+    "con",
+    "test",
+    "windows",
+    "3d",
+    "a1",
+    "a_1",
+    "ETag",
+    "e_tag",
+    "_link",
+    "link",
+    "tail_",
+    "with-dash",
+    "with_dash",
+    "sslmode",
+    "ssl_mode",
 ];
 
-const TYPES: &[&str] =
-    &["string", "number", "bool", "dynamic", r#"["list","string"]"#, r#"["map",["set","number"]]"#];
+const TYPES: &[&str] = &["string", "number", "bool", "dynamic", r#"["list","string"]"#, r#"["map",["set","number"]]"#];
 const FLAGS: &[&str] = &["", "required", "computed", "optional computed", "sensitive", "deprecated"];
 const BLOCKS: &[&str] = &["block:one", "block:list", "block:set required", "block:single", "block:map"];
 
@@ -54,7 +97,8 @@ fn body() -> impl Strategy<Value = BTreeMap<String, Node>> {
     let attribute = (select(TYPES), select(FLAGS))
         .prop_map(|(ty, flags)| Node { kind: format!("{ty} {flags}"), children: BTreeMap::new() });
     let node = attribute.prop_recursive(2, 8, 3, |inner| {
-        (select(BLOCKS), btree_map(name(), inner, 0..4)).prop_map(|(kind, children)| Node { kind: kind.into(), children })
+        (select(BLOCKS), btree_map(name(), inner, 0..4))
+            .prop_map(|(kind, children)| Node { kind: kind.into(), children })
     });
     btree_map(name(), node, 0..7)
 }
@@ -103,7 +147,8 @@ fn random_schemas_keep_every_entity_under_portable_names() {
     for repo in repos(4 * SCHEMAS) {
         portability::assert_portable(&repo);
         let schema = repo.schema();
-        let distinct = |section| entries(&schema[section]).map(|(token, _)| token.to_lowercase()).collect::<BTreeSet<_>>();
+        let distinct =
+            |section| entries(&schema[section]).map(|(token, _)| token.to_lowercase()).collect::<BTreeSet<_>>();
         // The provider's method is a function too.
         assert_eq!((distinct("resources").len(), distinct("functions").len()), (25, 13), "{}", repo.label);
     }

@@ -90,7 +90,8 @@ fn names_with_another_prefix_are_kept_whole() {
 #[test]
 fn dynamic_values_are_any() {
     let schema = corpus::awkward().schema();
-    let places = ["body", "seen", "header.payload", "spec.payload"].map(|path| property(&schema, &format!("Manifest.{path}")));
+    let places =
+        ["body", "seen", "header.payload", "spec.payload"].map(|path| property(&schema, &format!("Manifest.{path}")));
     let others = [&property(&schema, "Manifest.batches")["items"], &schema["config"]["variables"]["freeForm"]];
     for place in places.into_iter().chain(others) {
         assert_eq!(place["$ref"], "pulumi.json#/Any");

@@ -104,13 +104,18 @@ pub fn provider_schema(name: &str, version: &str, dir: &Path) -> PathBuf {
     let platform = if cfg!(target_arch = "aarch64") { "linux_arm64" } else { "linux_amd64" };
     let package = work.path().join(format!("plugins/registry.terraform.io/hashicorp/{name}/{version}/{platform}"));
     fs::create_dir_all(&package).unwrap();
-    fs::copy(provider_executable(name, version), package.join(format!("terraform-provider-{name}_v{version}"))).unwrap();
+    fs::copy(provider_executable(name, version), package.join(format!("terraform-provider-{name}_v{version}")))
+        .unwrap();
     let requirement = serde_json::json!({ "terraform": { "required_providers": { name: { "version": version } } } });
     fs::write(work.path().join("main.tf.json"), requirement.to_string()).unwrap();
     fs::write(work.path().join("empty.tfrc"), "").unwrap();
     let terraform = |args: &[&str]| {
         let mut command = Command::new(toolchain("terraform").join("bin/terraform"));
-        run(command.args(args).current_dir(&work).env("TF_CLI_CONFIG_FILE", "empty.tfrc").env("CHECKPOINT_DISABLE", "1"))
+        run(command
+            .args(args)
+            .current_dir(&work)
+            .env("TF_CLI_CONFIG_FILE", "empty.tfrc")
+            .env("CHECKPOINT_DISABLE", "1"))
     };
     terraform(&["init", "-input=false", "-plugin-dir=plugins"]);
     let path = dir.join(format!("{name}-{version}.json"));

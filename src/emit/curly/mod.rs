@@ -79,7 +79,12 @@ pub fn is_regular(name: &str) -> bool {
 /// Makes the names of one type's members distinct and unreserved, by appending `suffix` as often as it takes.
 ///
 /// The names for which `is_settled` holds are distinct already, and keep their place unless they are reserved.
-pub fn separate(names: &mut [String], is_settled: impl Fn(usize) -> bool, reserved: impl Fn(&str) -> bool, suffix: &str) {
+pub fn separate(
+    names: &mut [String],
+    is_settled: impl Fn(usize) -> bool,
+    reserved: impl Fn(&str) -> bool,
+    suffix: &str,
+) {
     let open: Vec<_> = (0..names.len()).filter(|&at| !is_settled(at) || reserved(&names[at])).collect();
     if open.is_empty() {
         return;

@@ -82,7 +82,12 @@ pub struct Output<'a> {
 }
 
 impl Dotnet<'_> {
-    pub(super) fn members<'p>(&self, holder: &Holder, properties: &'p [Property], indent: &'static str) -> Vec<Member<'p>> {
+    pub(super) fn members<'p>(
+        &self,
+        holder: &Holder,
+        properties: &'p [Property],
+        indent: &'static str,
+    ) -> Vec<Member<'p>> {
         let names = holder.members(properties);
         let is_capitalized = names.iter().all(|name| name.starts_with(|c: char| c.is_ascii_uppercase()));
         let member = |(property, name): (&'p Property, String)| {
@@ -105,7 +110,8 @@ impl Dotnet<'_> {
         place: Place,
         required: impl Fn(&Property) -> Option<bool>,
     ) -> InputClass<'m> {
-        let mut class = InputClass { name, base, inputs: Vec::with_capacity(members.len()), defaults: Vec::new(), has_empty: true };
+        let mut class =
+            InputClass { name, base, inputs: Vec::with_capacity(members.len()), defaults: Vec::new(), has_empty: true };
         for member in members {
             let property = member.property;
             let Some(required) = required(property) else { continue };
@@ -126,7 +132,8 @@ impl Dotnet<'_> {
                     (true, true) => ", required: true, json: true",
                 },
                 ty: self.input_type(&property.ty, place),
-                field: matches!(kind, Kind::Secret | Kind::Collection | Kind::SecretCollection).then_some(&member.field),
+                field: matches!(kind, Kind::Secret | Kind::Collection | Kind::SecretCollection)
+                    .then_some(&member.field),
                 kind,
                 obsolete: property.deprecation.as_deref().map(quoted),
             });
@@ -145,7 +152,12 @@ impl Dotnet<'_> {
     /// An expression for the property's default. It may be null if that comes from the environment alone.
     pub(super) fn default_value(&self, property: &Property) -> String {
         let variables: Vec<_> = property.env.iter().map(|name| quoted(name)).collect();
-        let from_env = format!("global::{}.Utilities.GetEnv{}({})", self.root.namespace, reader(&property.ty), variables.join(", "));
+        let from_env = format!(
+            "global::{}.Utilities.GetEnv{}({})",
+            self.root.namespace,
+            reader(&property.ty),
+            variables.join(", ")
+        );
         let fixed = property.default.as_ref().map(|value| match (value, &property.ty) {
             (Literal::Integer(value), Type::Number) => format!("{value}d"),
             _ => literal(value),
@@ -155,7 +167,8 @@ impl Dotnet<'_> {
 
     pub(super) fn output<'m>(&self, member: &'m Member, optional: bool, qualifier: &str) -> Output<'m> {
         let wire = &member.property.name;
-        let is_identifier = !wire.starts_with(|c: char| c.is_ascii_digit()) && wire.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
+        let is_identifier = !wire.starts_with(|c: char| c.is_ascii_digit())
+            && wire.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
         let ty = self.output_type(&member.property.ty, optional, qualifier);
         Output { name: &member.name, doc: &member.doc, wire, ty, parameter: is_identifier.then(|| escaped(wire)) }
     }
@@ -167,7 +180,10 @@ impl Dotnet<'_> {
         qualifier: &str,
         required: impl Fn(&Property) -> bool,
     ) -> OutputClass<'m> {
-        OutputClass { name, outputs: members.iter().map(|it| self.output(it, !required(it.property), qualifier)).collect() }
+        OutputClass {
+            name,
+            outputs: members.iter().map(|it| self.output(it, !required(it.property), qualifier)).collect(),
+        }
     }
 }
 

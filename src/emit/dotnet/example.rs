@@ -17,7 +17,9 @@ pub fn program(dotnet: &Dotnet, index: usize) -> String {
     let writer = Writer { dotnet, place: Place { form: Form::Args, qualifier: &qualifier } };
     let args = writer.object("", &dotnet.resource_holder(Some(index)), &resource.properties, 1);
     let name = &dotnet.names.resources[index];
-    format!("return await Pulumi.Deployment.RunAsync(() =>\n{{\n{INDENT}var example = new {namespace}.{name}(\"example\", {args});\n}});\n")
+    format!(
+        "return await Pulumi.Deployment.RunAsync(() =>\n{{\n{INDENT}var example = new {namespace}.{name}(\"example\", {args});\n}});\n"
+    )
 }
 
 struct Writer<'a> {
@@ -29,7 +31,8 @@ impl Writer<'_> {
     /// An object of `class`, or of the class that its place implies.
     fn object(&self, class: &str, holder: &Holder, properties: &[Property], depth: usize) -> String {
         let needed = holder.members(properties).into_iter().zip(properties).filter(|(_, it)| is_needed(it));
-        let entries: Vec<_> = needed.map(|(name, it)| format!("{} = {}", escaped(&name), self.input(&it.ty, depth + 1))).collect();
+        let entries: Vec<_> =
+            needed.map(|(name, it)| format!("{} = {}", escaped(&name), self.input(&it.ty, depth + 1))).collect();
         match (class, entries.is_empty()) {
             ("", true) => "new()".to_owned(),
             ("", false) => format!("new(){}", block(&entries, depth)),
@@ -55,11 +58,9 @@ impl Writer<'_> {
             Type::Bool => "false".to_owned(),
             Type::Integer | Type::Number => "1".to_owned(),
             Type::String | Type::Any => "\"example\"".to_owned(),
-            Type::List(_) | Type::Map(_) => {
-                format!("{}.Empty", self.dotnet.value_type(ty, self.place))
-                    .replace("ImmutableArray<", &format!("{immutable}.ImmutableArray<"))
-                    .replace("ImmutableDictionary<", &format!("{immutable}.ImmutableDictionary<"))
-            }
+            Type::List(_) | Type::Map(_) => format!("{}.Empty", self.dotnet.value_type(ty, self.place))
+                .replace("ImmutableArray<", &format!("{immutable}.ImmutableArray<"))
+                .replace("ImmutableDictionary<", &format!("{immutable}.ImmutableDictionary<")),
             Type::Object(id) => {
                 let class = self.dotnet.value_type(ty, self.place);
                 self.object(&class, &self.dotnet.type_holder(*id), &self.dotnet.package[*id].properties, depth)

@@ -16,8 +16,8 @@ use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
 
 use self::names::{Holder, Names, identifier};
-use super::curly::listing::{Layout, Listing};
 use super::curly;
+use super::curly::listing::{Layout, Listing};
 use super::file_names::FileNames;
 use super::sdk::Sdk;
 use super::templates::Templates;
@@ -56,11 +56,21 @@ impl<'a> Dotnet<'a> {
         let mut folders = FileNames::reserving(["bin", "obj"]);
         let modules = curly::modules(package).into_iter().map(|module| {
             let name = names::namespace(&package.meta, module);
-            (module, Folder { path: format!("{FOLDER}/{}", folders.claim(&name)), namespace: format!("{namespace}.{name}") })
+            (
+                module,
+                Folder { path: format!("{FOLDER}/{}", folders.claim(&name)), namespace: format!("{namespace}.{name}") },
+            )
         });
         let modules = modules.collect();
-        let resources = package.resources.iter().enumerate().map(|(index, it)| (it.token.name.as_str(), index)).collect();
-        Self { package, names: Names::new(package), root: Folder { path: FOLDER.to_owned(), namespace }, modules, resources }
+        let resources =
+            package.resources.iter().enumerate().map(|(index, it)| (it.token.name.as_str(), index)).collect();
+        Self {
+            package,
+            names: Names::new(package),
+            root: Folder { path: FOLDER.to_owned(), namespace },
+            modules,
+            resources,
+        }
     }
 
     fn folder(&self, module: &str) -> &Folder {
@@ -70,7 +80,9 @@ impl<'a> Dotnet<'a> {
     /// The classes of the resource with this index, or else of the provider.
     fn resource_holder(&self, index: Option<usize>) -> Holder<'_> {
         match index {
-            Some(index) => Holder { classes: vec![(&self.names.resources[index], " Args State")], members: &["Get", "Id", "Urn"] },
+            Some(index) => {
+                Holder { classes: vec![(&self.names.resources[index], " Args State")], members: &["Get", "Id", "Urn"] }
+            }
             None => Holder { classes: vec![("Provider", " Args")], members: &["Id", "TerraformConfig", "Urn"] },
         }
     }
@@ -147,7 +159,9 @@ impl Sdk for Dotnet<'_> {
             renames.extend(self.function_holder(index).renames(&it.token.name, &it.properties));
         }
         let types = package.types.par_iter().enumerate();
-        renames.par_extend(types.flat_map_iter(|(id, it)| self.type_holder(TypeId(id)).renames(&it.token.name, &it.properties)));
+        renames.par_extend(
+            types.flat_map_iter(|(id, it)| self.type_holder(TypeId(id)).renames(&it.token.name, &it.properties)),
+        );
         renames
     }
 }

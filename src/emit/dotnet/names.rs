@@ -8,19 +8,96 @@ use crate::emit::curly::{self, capitalized, is_regular};
 use crate::model::{Metadata, Owner, Package, Property, Token, TypeId};
 
 const KEYWORDS: [&str; 77] = [
-    "abstract", "as", "base", "bool", "break", "byte", "case", "catch", "char", "checked", "class", "const",
-    "continue", "decimal", "default", "delegate", "do", "double", "else", "enum", "event", "explicit", "extern",
-    "false", "finally", "fixed", "float", "for", "foreach", "goto", "if", "implicit", "in", "int", "interface",
-    "internal", "is", "lock", "long", "namespace", "new", "null", "object", "operator", "out", "override", "params",
-    "private", "protected", "public", "readonly", "ref", "return", "sbyte", "sealed", "short", "sizeof", "stackalloc",
-    "static", "string", "struct", "switch", "this", "throw", "true", "try", "typeof", "uint", "ulong", "unchecked",
-    "unsafe", "ushort", "using", "virtual", "void", "volatile", "while",
+    "abstract",
+    "as",
+    "base",
+    "bool",
+    "break",
+    "byte",
+    "case",
+    "catch",
+    "char",
+    "checked",
+    "class",
+    "const",
+    "continue",
+    "decimal",
+    "default",
+    "delegate",
+    "do",
+    "double",
+    "else",
+    "enum",
+    "event",
+    "explicit",
+    "extern",
+    "false",
+    "finally",
+    "fixed",
+    "float",
+    "for",
+    "foreach",
+    "goto",
+    "if",
+    "implicit",
+    "in",
+    "int",
+    "interface",
+    "internal",
+    "is",
+    "lock",
+    "long",
+    "namespace",
+    "new",
+    "null",
+    "object",
+    "operator",
+    "out",
+    "override",
+    "params",
+    "private",
+    "protected",
+    "public",
+    "readonly",
+    "ref",
+    "return",
+    "sbyte",
+    "sealed",
+    "short",
+    "sizeof",
+    "stackalloc",
+    "static",
+    "string",
+    "struct",
+    "switch",
+    "this",
+    "throw",
+    "true",
+    "try",
+    "typeof",
+    "uint",
+    "ulong",
+    "unchecked",
+    "unsafe",
+    "ushort",
+    "using",
+    "virtual",
+    "void",
+    "volatile",
+    "while",
 ];
 
 /// No class may hide an attribute that the SDK uses, nor have the name of one of its own methods or namespaces.
 const RESERVED: [&str; 9] = [
-    "InputAttribute", "OutputAttribute", "OutputConstructorAttribute", "OutputTypeAttribute", "Inputs", "Outputs",
-    "Get", "Invoke", "InvokeAsync",
+    "InputAttribute",
+    "OutputAttribute",
+    "OutputConstructorAttribute",
+    "OutputTypeAttribute",
+    "Inputs",
+    "Outputs",
+    "Get",
+    "Invoke",
+    "InvokeAsync",
 ];
 const SINGLE: Family = "";
 
@@ -118,7 +195,8 @@ impl<'a> Names<'a> {
 
     /// A sentence for each class that had to give way.
     pub fn renames(&self, package: &Package) -> Vec<String> {
-        let resources = package.resources.iter().map(|it| ("resource", it.csharp_name.as_ref().unwrap_or(&it.token.name)));
+        let resources =
+            package.resources.iter().map(|it| ("resource", it.csharp_name.as_ref().unwrap_or(&it.token.name)));
         let functions = package.functions.iter().map(|it| ("function", &it.token.name));
         let types = package.types.iter().zip(&self.types).flat_map(|(it, names)| {
             let forms = [("input type", &names.input), ("output type", &names.output)];
@@ -151,7 +229,11 @@ pub fn identifier(name: &str) -> Cow<'_, str> {
 
 /// The name as source text, with `@` before a keyword.
 pub fn escaped(name: &str) -> Cow<'_, str> {
-    if KEYWORDS.binary_search(&name).is_ok() || name.starts_with("__") { format!("@{name}").into() } else { name.into() }
+    if KEYWORDS.binary_search(&name).is_ok() || name.starts_with("__") {
+        format!("@{name}").into()
+    } else {
+        name.into()
+    }
 }
 
 /// The classes that hold one list of properties. A property has the same name in all of them.
@@ -165,7 +247,9 @@ pub struct Holder<'a> {
 
 impl Holder<'_> {
     fn reserves(&self, member: &str) -> bool {
-        let is_class = |(name, family): &(&str, Family)| member.strip_prefix(name).is_some_and(|rest| family.split(' ').any(|it| it == rest));
+        let is_class = |(name, family): &(&str, Family)| {
+            member.strip_prefix(name).is_some_and(|rest| family.split(' ').any(|it| it == rest))
+        };
         self.members.contains(&member) || self.classes.iter().any(is_class)
     }
 
@@ -179,7 +263,8 @@ impl Holder<'_> {
     /// A sentence for each member that has neither its usual name nor the one that the schema gives it.
     pub fn renames(&self, owner: &str, properties: &[Property]) -> Vec<String> {
         let members = properties.iter().zip(self.members(properties));
-        let moved = members.filter(|(it, member)| it.csharp_name.as_ref() != Some(member) && *member != capitalized(&it.name));
+        let moved =
+            members.filter(|(it, member)| it.csharp_name.as_ref() != Some(member) && *member != capitalized(&it.name));
         moved.map(|(it, member)| format!("in C#, `{owner}.{}` is `{member}`", it.name)).collect()
     }
 }

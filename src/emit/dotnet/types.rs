@@ -44,7 +44,9 @@ impl Dotnet<'_> {
             Form::Args | Form::Settings | Form::Plain => (&names.input, "Args"),
             Form::State => (&names.input, "GetArgs"),
             Form::Invoke => (&names.input, "InputArgs"),
-            Form::Output => (&names.output, if matches!(self.package[id].owner, Owner::Function(_)) { "Result" } else { "" }),
+            Form::Output => {
+                (&names.output, if matches!(self.package[id].owner, Owner::Function(_)) { "Result" } else { "" })
+            }
         };
         [name.as_deref().unwrap_or_default(), ending]
     }

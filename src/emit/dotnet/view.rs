@@ -82,7 +82,12 @@ impl Dotnet<'_> {
 
         let class = |ending: &str| ([name, ending].concat(), "ResourceArgs");
         let place = |form| Place { form, qualifier: "Inputs." };
-        let mut classes = vec![self.input_class(class("Args"), &members, place(if is_provider { Form::Settings } else { Form::Args }), argument)];
+        let mut classes = vec![self.input_class(
+            class("Args"),
+            &members,
+            place(if is_provider { Form::Settings } else { Form::Args }),
+            argument,
+        )];
         classes.extend(index.map(|_| self.input_class(class("State"), &members, place(Form::State), |_| Some(false))));
 
         let mut doc = Comment::new(CLASS).element(&["summary"], &self.spelled(&resource.doc));
@@ -114,9 +119,15 @@ impl Dotnet<'_> {
         let name = &*self.names.functions[index];
         let members = self.members(&self.function_holder(index), &function.properties, MEMBER);
         let forms = [("Args", Form::Plain), ("InvokeArgs", Form::Invoke)];
-        let classes = forms.into_iter().filter(|_| function.properties.iter().any(|it| it.input)).map(|(ending, form)| {
-            self.input_class(([name, ending].concat(), "InvokeArgs"), &members, Place { form, qualifier: "Inputs." }, argument)
-        });
+        let classes =
+            forms.into_iter().filter(|_| function.properties.iter().any(|it| it.input)).map(|(ending, form)| {
+                self.input_class(
+                    ([name, ending].concat(), "InvokeArgs"),
+                    &members,
+                    Place { form, qualifier: "Inputs." },
+                    argument,
+                )
+            });
         let view = Function {
             name,
             token: quoted(&function.token.text),
@@ -175,7 +186,10 @@ impl Dotnet<'_> {
     }
 
     fn type_members(&self, types: &[TypeId], indent: &'static str) -> Vec<(TypeId, Vec<Member<'_>>)> {
-        types.iter().map(|&id| (id, self.members(&self.type_holder(id), &self.package[id].properties, indent))).collect()
+        types
+            .iter()
+            .map(|&id| (id, self.members(&self.type_holder(id), &self.package[id].properties, indent)))
+            .collect()
     }
 
     fn nested_output_class<'m>(&self, id: TypeId, members: &'m [Member]) -> OutputClass<'m> {

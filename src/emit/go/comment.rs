@@ -25,7 +25,9 @@ impl Comment {
     pub fn unfenced(&mut self, text: &str) {
         for paragraph in paragraphs(text) {
             match &paragraph[..] {
-                [open, code @ .., close] if is_fence(open) && is_fence(close) && starts_as_code(code) => self.code(code),
+                [open, code @ .., close] if is_fence(open) && is_fence(close) && starts_as_code(code) => {
+                    self.code(code)
+                }
                 _ => self.paragraph(&paragraph),
             }
         }

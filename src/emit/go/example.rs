@@ -46,7 +46,8 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn object(&self, holder: Holder, properties: &[Property], depth: usize) -> String {
         let needed = holder.fields(properties).into_iter().zip(properties).filter(|(_, it)| is_needed(it));
-        let entries: Vec<_> = needed.map(|(field, it)| (field + ":", self.value(expressible(&it.ty), depth + 1))).collect();
+        let entries: Vec<_> =
+            needed.map(|(field, it)| (field + ":", self.value(expressible(&it.ty), depth + 1))).collect();
         let mut out = format!("&{}.{}Args{{", self.package, holder.name);
         // gofmt aligns the values of neighbours that take one line each.
         for run in entries.chunk_by(|(_, first), (_, second)| !first.contains('\n') && !second.contains('\n')) {

@@ -106,14 +106,23 @@ impl Go<'_> {
         has_default(property) || (property.input && property.ty.object().is_some_and(|id| self.forms[id.0].defaults))
     }
 
-    pub(super) fn defaults<'m>(&'m self, members: &'m [Member], is_optional: impl Fn(&Property) -> bool) -> Option<Defaults<'m>> {
+    pub(super) fn defaults<'m>(
+        &'m self,
+        members: &'m [Member],
+        is_optional: impl Fn(&Property) -> bool,
+    ) -> Option<Defaults<'m>> {
         let mut defaults = Defaults { values: Vec::new(), holders: Vec::new() };
         for Member { property, name: field, .. } in members.iter().filter(|it| self.fills(it.property)) {
             let optional = is_optional(property);
             if property.ty.object().is_some() {
                 defaults.holders.push(field);
             } else {
-                defaults.values.push(DefaultValue { field, optional, value: default_value(property), wrap: self.stem(&property.ty) });
+                defaults.values.push(DefaultValue {
+                    field,
+                    optional,
+                    value: default_value(property),
+                    wrap: self.stem(&property.ty),
+                });
             }
         }
         (!defaults.values.is_empty() || !defaults.holders.is_empty()).then_some(defaults)

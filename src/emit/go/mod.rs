@@ -18,9 +18,9 @@ use serde::Serialize;
 
 use self::forms::Forms;
 use self::names::{CONFIG, Holder, Names};
-use super::curly::text::quoted;
 use super::curly;
 use super::curly::listing::{Layout, Listing};
+use super::curly::text::quoted;
 use super::file_names::FileNames;
 use super::sdk::{GENERATED, PluginRecord, Sdk};
 use super::templates::Templates;
@@ -30,7 +30,6 @@ use crate::plan::PlannedFile;
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/go");
 static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| Templates::load(&SOURCES));
-
 
 pub fn sdk(package: &Package) -> Box<dyn Sdk + '_> {
     Box::new(Go::new(package))
@@ -57,17 +56,23 @@ struct Folder {
 impl<'a> Go<'a> {
     fn new(package: &'a Package) -> Self {
         let meta = &package.meta;
-        let root = Folder { path: format!("sdk/go/{}", meta.go_package), import: meta.go_import_path(), package: meta.go_package.clone() };
+        let root = Folder {
+            path: format!("sdk/go/{}", meta.go_package),
+            import: meta.go_import_path(),
+            package: meta.go_package.clone(),
+        };
         let below = |folder: &str, module: &str| Folder {
             path: format!("{}/{folder}", root.path),
             import: format!("{}/{folder}", root.import),
             package: names::package_name(module),
         };
         let mut folders = FileNames::default();
-        let modules = curly::modules(package).into_iter().map(|it| (it, below(&folders.claim(&it.to_ascii_lowercase()), it)));
+        let modules =
+            curly::modules(package).into_iter().map(|it| (it, below(&folders.claim(&it.to_ascii_lowercase()), it)));
         let modules = modules.chain([(CONFIG, below(CONFIG, CONFIG))]).collect();
         let forms = forms::forms(package);
-        let functions = package.functions.iter().enumerate().map(|(index, it)| (it.token.name.as_str(), index)).collect();
+        let functions =
+            package.functions.iter().enumerate().map(|(index, it)| (it.token.name.as_str(), index)).collect();
         Self { package, names: Names::new(package, &forms), forms, root, modules, functions }
     }
 
@@ -77,7 +82,11 @@ impl<'a> Go<'a> {
 
     /// The struct of the resource with this index, or else of the provider.
     fn resource_holder(&self, index: Option<usize>) -> Holder<'_> {
-        Holder { name: index.map_or("Provider", |index| &self.names.resources[index]), is_resource: true, has_defaults: false }
+        Holder {
+            name: index.map_or("Provider", |index| &self.names.resources[index]),
+            is_resource: true,
+            has_defaults: false,
+        }
     }
 
     fn function_holder<'n>(&self, index: usize, result: &'n str) -> Holder<'n> {
@@ -116,7 +125,9 @@ impl<'a> Go<'a> {
         let mut files = vec![
             PlannedFile::generated(format!("{root}/pulumi-plugin.json"), || PluginRecord::new(meta).render()),
             PlannedFile::generated(format!("{root}/doc.go"), || self.render("doc", Token::ROOT, &meta.name, &[])),
-            PlannedFile::generated(format!("{root}/internal/plugin.go"), move || TEMPLATES.render("plugin", &identity())),
+            PlannedFile::generated(format!("{root}/internal/plugin.go"), move || {
+                TEMPLATES.render("plugin", &identity())
+            }),
         ];
         for source in SOURCES.get_dir("internal").into_iter().flat_map(Dir::files) {
             let name = source.path().file_name().unwrap_or_default().to_string_lossy();
@@ -169,17 +180,32 @@ impl Sdk for Go<'_> {
     fn renames(&self) -> Vec<String> {
         let package = self.package;
         let mut renames = self.names.renames(package);
-        for (module, folder) in self.modules.iter().filter(|(module, it)| !it.import.ends_with(&module.to_ascii_lowercase()) || it.package.ends_with('_')) {
-            renames.push(format!("in Go, the module `{module}` is the package `{}` at `{}`", folder.package, folder.import));
+        for (module, folder) in self
+            .modules
+            .iter()
+            .filter(|(module, it)| !it.import.ends_with(&module.to_ascii_lowercase()) || it.package.ends_with('_'))
+        {
+            renames.push(format!(
+                "in Go, the module `{module}` is the package `{}` at `{}`",
+                folder.package, folder.import
+            ));
         }
         renames.extend(self.resource_holder(None).renames(&package.provider.properties));
         for (index, it) in package.resources.iter().enumerate() {
             renames.extend(self.resource_holder(Some(index)).renames(&it.properties));
         }
         for (index, it) in package.functions.iter().enumerate() {
-            renames.extend(self.function_holder(index, &format!("{}Result", self.names.functions[index])).renames(&it.properties));
+            renames.extend(
+                self.function_holder(index, &format!("{}Result", self.names.functions[index])).renames(&it.properties),
+            );
         }
-        renames.par_extend(package.types.par_iter().enumerate().flat_map_iter(|(id, it)| self.type_holder(TypeId(id)).renames(&it.properties)));
+        renames.par_extend(
+            package
+                .types
+                .par_iter()
+                .enumerate()
+                .flat_map_iter(|(id, it)| self.type_holder(TypeId(id)).renames(&it.properties)),
+        );
         renames
     }
 }

@@ -9,8 +9,30 @@ use crate::emit::curly::{self, capitalized, is_regular};
 use crate::model::{Function, Package, Property, Token};
 
 const KEYWORDS: [&str; 25] = [
-    "break", "case", "chan", "const", "continue", "default", "defer", "else", "fallthrough", "for", "func", "go",
-    "goto", "if", "import", "interface", "map", "package", "range", "return", "select", "struct", "switch", "type",
+    "break",
+    "case",
+    "chan",
+    "const",
+    "continue",
+    "default",
+    "defer",
+    "else",
+    "fallthrough",
+    "for",
+    "func",
+    "go",
+    "goto",
+    "if",
+    "import",
+    "interface",
+    "map",
+    "package",
+    "range",
+    "return",
+    "select",
+    "struct",
+    "switch",
+    "type",
     "var",
 ];
 const SINGLE: Family = "";
@@ -38,10 +60,12 @@ impl<'a> Names<'a> {
         root.take("ProviderTerraformConfig", "Args Result");
 
         let config = scopes.entry(CONFIG).or_default();
-        let getter = |it: &Property| config.claim(format!("Get{}", capitalized(&it.name)).into(), &["_"], SINGLE).into();
+        let getter =
+            |it: &Property| config.claim(format!("Get{}", capitalized(&it.name)).into(), &["_"], SINGLE).into();
         let config_getters = package.config.iter().map(getter).collect();
 
-        let resources = package.resources.iter().map(|it| resource(scopes.entry(&it.token.module).or_default(), &it.token));
+        let resources =
+            package.resources.iter().map(|it| resource(scopes.entry(&it.token.module).or_default(), &it.token));
         let resources = resources.collect();
 
         let mut tokens: Vec<_> = package.resources.iter().map(|it| it.token.text.to_ascii_lowercase()).collect();
@@ -85,7 +109,8 @@ fn resource<'a>(scope: &mut Scope, token: &'a Token) -> Cow<'a, str> {
 }
 
 fn function<'a>(scope: &mut Scope, function: &'a Function) -> Cow<'a, str> {
-    let family = if function.properties.iter().any(|it| it.input) { FUNCTION } else { " Args Result Output ResultOutput" };
+    let family =
+        if function.properties.iter().any(|it| it.input) { FUNCTION } else { " Args Result Output ResultOutput" };
     let mut name = exported(&function.token.name);
     if !scope.is_free(&name, family) {
         name = other_verb(&name).into();
@@ -134,7 +159,9 @@ impl Holder<'_> {
     fn reserves_field(&self, field: &str) -> bool {
         match field {
             "ID" | "URN" | "GetProvider" | "ElementType" => true,
-            "CustomResourceState" | "ProviderResourceState" | "PulumiResourceName" | "PulumiResourceType" => self.is_resource,
+            "CustomResourceState" | "ProviderResourceState" | "PulumiResourceName" | "PulumiResourceType" => {
+                self.is_resource
+            }
             "TerraformConfig" => self.is_resource && self.name == "Provider",
             "Defaults" => self.has_defaults,
             _ => self.is_conversion(field),
@@ -153,7 +180,8 @@ impl Holder<'_> {
 
     /// The methods of the output type that give each field.
     pub fn getters(&self, properties: &[Property], fields: &[String]) -> Vec<String> {
-        let is_special = |at: usize| ["elementType", "isSecret"].iter().any(|it| it.eq_ignore_ascii_case(&properties[at].name));
+        let is_special =
+            |at: usize| ["elementType", "isSecret"].iter().any(|it| it.eq_ignore_ascii_case(&properties[at].name));
         let getter = |(at, field): (usize, &String)| if is_special(at) { format!("Get{field}") } else { field.clone() };
         let mut names: Vec<_> = fields.iter().enumerate().map(getter).collect();
         curly::separate(&mut names, |at| !is_special(at), |name| self.reserves_getter(name), "_");
@@ -164,7 +192,8 @@ impl Holder<'_> {
     pub fn pointer_getters(&self, properties: &[Property]) -> Vec<String> {
         let is_special = |name: &str| name == "ElementType" || name == "IsSecret";
         let mut names: Vec<_> = properties.iter().map(|it| exported(&it.name).into_owned()).collect();
-        let settled: Vec<_> = properties.iter().zip(&names).map(|(it, name)| is_regular(&it.name) && !is_special(name)).collect();
+        let settled: Vec<_> =
+            properties.iter().zip(&names).map(|(it, name)| is_regular(&it.name) && !is_special(name)).collect();
         names.iter_mut().filter(|name| is_special(name)).for_each(|name| name.push_str("Prop"));
         curly::separate(&mut names, |at| settled[at], |name| name == "Elem" || self.reserves_getter(name), "_");
         names
@@ -174,6 +203,8 @@ impl Holder<'_> {
     pub fn renames(&self, properties: &[Property]) -> Vec<String> {
         let fields = properties.iter().zip(self.fields(properties));
         let moved = fields.filter(|(property, field)| *field != capitalized(&property.name));
-        moved.map(|(property, field)| format!("in Go, `{}.{}` is the field `{field}`", self.name, property.name)).collect()
+        moved
+            .map(|(property, field)| format!("in Go, `{}.{}` is the field `{field}`", self.name, property.name))
+            .collect()
     }
 }

@@ -112,7 +112,11 @@ impl Go<'_> {
             defaults: self.defaults(&members, |it| !it.required_input),
             secret_outputs: outputs().filter(|it| it.property.secret).map(|it| quoted(&it.property.name)).collect(),
             aliases: resource.aliases.iter().map(|alias| quoted(alias)).collect(),
-            collections: ["Array", "Map"].iter().filter(|_| !is_provider).map(|it| collection(holder.name, "*", it)).collect(),
+            collections: ["Array", "Map"]
+                .iter()
+                .filter(|_| !is_provider)
+                .map(|it| collection(holder.name, "*", it))
+                .collect(),
         };
         self.render("resource", &resource.token.module, view, types)
     }
@@ -158,7 +162,11 @@ impl Go<'_> {
             token: quoted(&function.token.text),
             doc: doc.finish(name),
             deprecation: deprecation.finish(name),
-            inputs: members.iter().filter(|it| it.property.input).map(|it| it.input(self, !it.property.required_input)).collect(),
+            inputs: members
+                .iter()
+                .filter(|it| it.property.input)
+                .map(|it| it.input(self, !it.property.required_input))
+                .collect(),
             outputs: members.iter().map(|it| it.output(self, !it.property.required_output)).collect(),
             defaults: self.defaults(&members, |it| !it.required_input),
         };
@@ -190,12 +198,14 @@ impl Go<'_> {
     pub(super) fn render(&self, template: &str, module: &str, it: impl Serialize, types: &[TypeId]) -> Result<Vec<u8>> {
         let members = |&id: &TypeId| {
             let (holder, properties) = (self.type_holder(id), &self.package[id].properties);
-            let pointer_getters = if self.forms[id.0].pointer { holder.pointer_getters(properties) } else { Vec::new() };
+            let pointer_getters =
+                if self.forms[id.0].pointer { holder.pointer_getters(properties) } else { Vec::new() };
             (id, self.members(holder, properties), pointer_getters)
         };
         let members: Vec<_> = types.iter().map(members).collect();
         let objects = members.iter().map(|(id, members, getters)| self.object(*id, members, getters)).collect();
-        let file = File { generated: GENERATED, package: &self.folder(module).package, root: &self.root.import, it, objects };
+        let file =
+            File { generated: GENERATED, package: &self.folder(module).package, root: &self.root.import, it, objects };
         super::TEMPLATES.render(template, &file)
     }
 
@@ -206,7 +216,11 @@ impl Go<'_> {
             name,
             fields: members.iter().map(|it| it.input_and_output(self, is_optional(it.property))).collect(),
             has_pointer: forms.pointer,
-            pointer_getters: members.iter().zip(pointer_getters).map(|(it, name)| it.getter(self, name, true)).collect(),
+            pointer_getters: members
+                .iter()
+                .zip(pointer_getters)
+                .map(|(it, name)| it.getter(self, name, true))
+                .collect(),
             collections: forms.collections.iter().map(|ending| collection(name, "", ending)).collect(),
             defaults: self.defaults(members, is_optional),
         }
@@ -223,7 +237,12 @@ fn collection(name: &str, sigil: &str, ending: &str) -> Collection {
     }
     plain.extend([sigil, name]);
     let inner = outermost(ending).map_or("", |(inner, _)| inner);
-    Collection { name: [name, ending].concat(), is_list: ending.ends_with("Array"), element: [name, inner].concat(), plain }
+    Collection {
+        name: [name, ending].concat(),
+        is_list: ending.ends_with("Array"),
+        element: [name, inner].concat(),
+        plain,
+    }
 }
 
 /// The ending of a collection's elements, and how Go starts the collection's plain type.

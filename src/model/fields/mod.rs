@@ -6,9 +6,9 @@ mod top_level;
 
 use std::collections::HashMap;
 
+use super::Section;
 use super::inflect::singular;
 use super::members::{Body, Member, Value};
-use super::Section;
 use super::rules::{PropertyRule, join};
 use super::{Doc, Entity, Field, IdSource, Mention, Object, Shape, names};
 use crate::error::Result;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::{Builder, Draft};
 use crate::error::{Error, Result};
+use crate::model::Section;
 use crate::model::inflect::plural;
 use crate::model::names::{camel, is_property_name, portable, versioned};
-use crate::model::Section;
 
 /// Keys that the engine and the bridge put among a resource's properties.
 const ENGINE_KEYS: &[&str] = &["__defaults", "__internal", "__meta", "__provider", "__type"];

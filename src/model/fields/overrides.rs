@@ -2,9 +2,9 @@
 
 use super::Builder;
 use crate::error::{Error, Result};
+use crate::model::Section;
 use crate::model::members::{Member, Value};
 use crate::model::names::{is_identifier, is_property_name};
-use crate::model::Section;
 use crate::project::{Literal, NumberType, PropertyOverride};
 use crate::terraform::Type;
 

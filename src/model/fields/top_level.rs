@@ -1,8 +1,8 @@
 //! What is special about an entity's top level: `id`, `timeouts` and the automatic name.
 
 use super::{Builder, Draft};
-use crate::model::members::Value;
 use crate::model::Section;
+use crate::model::members::Value;
 use crate::model::{AutoName, Field, IdSource, Shape};
 
 const AUTO_NAME_MAX_LENGTH: usize = 255;

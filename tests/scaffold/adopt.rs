@@ -1,0 +1,152 @@
+//! `tfbridge adopt`: the published API stays, and what cannot is listed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::garden::{keys, project_with, published, schema_file};
+use crate::new::files;
+use crate::support::{Scaffold, assert_contains, fail, repo, run, shared, shared_schema, tfbridge};
+
+pub fn adopt(bridge: &Path, schema: &Path) -> Scaffold {
+    let dir = TempDir::new().unwrap();
+    let root = dir.path().join("adopted");
+    let summary = run(tfbridge().arg("adopt").arg(bridge).arg("--schema").arg(schema).arg("--out").arg(&root));
+    Scaffold { dir, root, summary }
+}
+
+/// A copy of the fixture, with Go source.
+fn old_bridge(dir: &TempDir) -> PathBuf {
+    let mut files = files(&repo("tests/scaffold/fixtures/bridge"));
+    files.insert(
+        "provider/resources.go".to_owned(),
+        "// ComputeID: unused\nvar info = Info{\n\tPreConfigureCallback: check,\n}\n".into(),
+    );
+    for (path, content) in files {
+        let path = dir.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    dir.path().to_owned()
+}
+
+/// Tokens, names, types and required flags, without what `adopt` does not promise.
+fn api(value: &Value, are_names: bool) -> Value {
+    let ignored = ["description", "deprecationMessage", "willReplaceOnChanges", "stateInputs"];
+    match value {
+        Value::Object(entries) => (entries.iter().filter(|(key, _)| are_names || !ignored.contains(&key.as_str())))
+            .map(|(key, value)| {
+                (
+                    key.clone(),
+                    api(value, !are_names && ["properties", "inputProperties", "variables"].contains(&key.as_str())),
+                )
+            })
+            .collect(),
+        Value::Array(names) => {
+            let mut names = names.clone();
+            names.sort_by_key(Value::to_string);
+            names.into()
+        }
+        other => other.clone(),
+    }
+}
+
+#[test]
+fn the_published_random_and_tls_keep_their_whole_api() {
+    let Some(bridges) = shared("bridges") else { return };
+    let dir = TempDir::new().unwrap();
+    for (name, release) in [("random", "random-3.9.0"), ("tls", "tls-4.3.0")] {
+        let project = adopt(&bridges.join(name), &shared_schema(release, dir.path()).unwrap());
+        assert_contains(&project.summary, &["No breaking change", "Unpinned"]);
+        let (theirs, mut ours) = (published(&bridges.join(name)), published(&project.root));
+        // Ours also knows a renamed resource by the dynamic bridge's token.
+        ours["resources"]
+            .as_object_mut()
+            .unwrap()
+            .values_mut()
+            .for_each(|resource| drop(resource.as_object_mut().unwrap().remove("aliases")));
+        for section in ["resources", "types", "functions"] {
+            assert_eq!(keys(&ours[section]), keys(&theirs[section]));
+            for token in keys(&theirs[section]).into_iter().filter(|token| !token.ends_with("/terraformConfig")) {
+                let (mut ours, mut theirs) = (api(&ours[section][token], false), api(&theirs[section][token], false));
+                for spec in [&mut ours, &mut theirs] {
+                    spec.as_object_mut().unwrap().remove("type");
+                }
+                assert_eq!(ours, theirs, "{token}");
+            }
+        }
+        assert_eq!(api(&ours["config"], false), api(&theirs["config"], false));
+        assert_eq!(ours["language"]["go"]["importBasePath"], theirs["language"]["go"]["importBasePath"]);
+        run(&mut project.command("check"));
+    }
+}
+
+#[test]
+fn a_hand_tuned_bridge_is_carried_over_and_the_rest_is_listed() {
+    let dir = TempDir::new().unwrap();
+    let bridge = old_bridge(&dir);
+    let before = files(&bridge);
+    let project = adopt(&bridge, &schema_file());
+    assert!(files(&bridge) == before);
+
+    let schema = published(&project.root);
+    let tokens = ["garden:index/planter:Planter", "garden:index/waterTimer:WaterTimer", "garden:watering/clock:Clock"];
+    assert_eq!(keys(&schema["resources"]), tokens);
+    let planter = &schema["resources"][tokens[0]];
+    assert_eq!(keys(&planter["inputProperties"]), ["cover", "gateCode", "name", "row", "size", "tags"]);
+    assert_eq!(planter["requiredInputs"], json!(["size", "name"]));
+    assert_eq!(planter["required"], json!(["size", "name", "row", "serial"]));
+    assert_eq!(planter["properties"]["size"]["language"]["csharp"]["name"], "Length");
+    assert_contains(&planter["aliases"].to_string(), &["garden:index/box:Box"]);
+    assert_eq!(schema["types"]["garden:index/Furrow:Furrow"]["properties"]["spacingCm"]["type"], "integer");
+    assert_eq!(schema["config"]["variables"]["endpoint"]["defaultInfo"]["environment"], json!(["GARDEN_URL"]));
+    assert_eq!(
+        [&schema["version"], &schema["publisher"], &schema["language"]["nodejs"]["packageName"]],
+        ["3.0.0", "Acme", "@acme/garden"]
+    );
+    assert_eq!(schema["language"]["csharp"]["namespaces"]["watering"], "WateringCan");
+
+    let listed = [
+        "Shed",
+        "`PreConfigureCallback` in provider/resources.go:3",
+        "`../upstream`",
+        "`upstream.version` is 1.4.0",
+        "`python.package`",
+    ];
+    assert_contains(&project.summary, &listed);
+    assert!(!project.summary.contains("ComputeID"));
+}
+
+#[test]
+fn overrides_are_recovered_from_the_schema_alone() {
+    let original = project_with(
+        r#"
+        [modules]
+        water = ["water_"]
+        [resources.garden_bed]
+        token = "garden:soil/plot:RaisedBed"
+        hide-id = true
+        [resources.garden_bed.properties]
+        length_cm = { name = "lengthCM", type = "integer", default = 100 }
+        cover = { max-items-one = false, type-name = "Roof" }
+        serial = { secret = true }
+        "#,
+    );
+    run(original.command("regenerate").arg("--allow-breaking"));
+    let adopted = adopt(&original.root, &schema_file());
+    assert_contains(&adopted.summary, &["No breaking change"]);
+    let [ours, theirs] = [&adopted, &original].map(|project| api(&published(&project.root)["resources"], true));
+    assert_eq!(ours, theirs);
+}
+
+#[test]
+fn a_folder_that_is_no_bridge_and_a_project_inside_the_old_one_are_refused() {
+    let dir = TempDir::new().unwrap();
+    let refusal =
+        || fail(tfbridge().args(["adopt", ".", "--out", "new", "--schema"]).arg(schema_file()).current_dir(&dir), 2);
+    assert_contains(&refusal(), &["schema.json", "make tfgen"]);
+    old_bridge(&dir);
+    assert_contains(&refusal(), &["inside the old repository"]);
+}
