@@ -103,12 +103,14 @@ impl Release {
 fn fetch(tool: &Tool, query: &Query, root: &Path, ui: &Ui) -> Result<Fetched> {
     let _hold = InterruptHold::start();
     ui.note(format!("getting `{query}` with `{}`", tool.name()));
-    let seen_by_build = build_mirrors(root);
-    let mut mirrors = seen_by_build.clone();
-    mirrors.extend(Some(resolved(Path::new(LOCAL_MIRROR))).filter(|here| !seen_by_build.contains(here)));
+    let mut mirrors = build_mirrors(root);
+    let only_here = Some(resolved(Path::new(LOCAL_MIRROR))).filter(|here| !mirrors.contains(here));
+    mirrors.extend(only_here.clone());
     let fetched = cli::from_release(tool, query, &mirrors)?;
-    if let Some(mirror) = fetched.local_mirror.as_ref().filter(|mirror| !seen_by_build.contains(mirror)) {
-        ui.warn(format!("the build does not look in {}: set {MIRRORS} to it before `make`", mirror.display()));
+    let is_used =
+        |here: &PathBuf| fetched.mirrors.iter().any(|used| used.canonicalize().ok() == here.canonicalize().ok());
+    if let Some(here) = only_here.filter(is_used) {
+        ui.warn(format!("the build does not look in {}: set {MIRRORS} to it before `make`", here.display()));
     }
     Ok(fetched)
 }

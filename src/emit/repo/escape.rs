@@ -8,7 +8,8 @@ const YAML_WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "fals
 /// A YAML string, quoted unless it is a plain word.
 pub fn yaml(text: &str) -> String {
     let plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:".contains(c))
+        && !text.ends_with(':')
         && !YAML_WORDS.contains(&text.to_ascii_lowercase().as_str());
     if plain {
         return text.to_owned();

@@ -73,7 +73,7 @@ impl Example {
     fn new(package: &Package, resource: Option<usize>, token: &Token, properties: &[Property]) -> Self {
         let Inputs { lines, guessed, .. } = Inputs::of(package, properties);
         let (function, name) = (resource.is_none(), token.name.clone());
-        Self { resource, function, name, token: token.text.clone(), inputs: lines, guessed }
+        Self { resource, function, name, token: escape::yaml(&token.text), inputs: lines, guessed }
     }
 }
 

@@ -16,6 +16,9 @@ const PREFIX: &str = "terraform-provider-";
 /// The entry for the lock.
 pub fn checksum(path: &Path) -> Result<String> {
     let digest = || -> io::Result<String> {
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
         let mut file = BufReader::new(File::open(path)?);
         let mut hash = Sha256::new();
         while let chunk @ [_, ..] = file.fill_buf()? {

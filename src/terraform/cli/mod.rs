@@ -30,39 +30,30 @@ pub struct Fetched {
     pub version: Version,
     /// Terraform's `h1:` and `zh:` hashes of the release's packages, sorted.
     pub checksums: Vec<String>,
-    /// The mirror that it came from, if that is one of those passed in.
-    pub local_mirror: Option<PathBuf>,
+    /// The filesystem mirrors that its packages are in.
+    pub mirrors: Vec<PathBuf>,
 }
 
 /// Installs a release, or the newest if `query` has no version. `local_mirrors` come before the tool's own sources.
 pub fn from_release(tool: &Tool, query: &Query, local_mirrors: &[PathBuf]) -> Result<Fetched> {
-    let mut local = None;
-    for mirror in local_mirrors.iter().filter(|mirror| mirror.is_dir()) {
-        let folder = Folder::new(tool, query)?;
-        if folder.init(Some(mirror)).is_ok() {
-            local = Some((folder, Some(mirror.clone())));
-            break;
-        }
+    let local_mirrors: Vec<_> = local_mirrors.iter().filter(|mirror| mirror.is_dir()).cloned().collect();
+    let mut folder = Folder::new(tool, query)?;
+    if local_mirrors.is_empty() || folder.init(&local_mirrors).is_err() {
+        folder = Folder::new(tool, query)?;
+        folder.init(&[]).map_err(|error| explain(error, query, &local_mirrors))?;
     }
-    let (folder, local_mirror) = match local {
-        Some(found) => found,
-        None => {
-            let folder = Folder::new(tool, query)?;
-            folder.init(None).map_err(|error| explain(error, query, local_mirrors))?;
-            (folder, None)
-        }
-    };
 
     let Selection { address, version, .. } = folder.selection()?;
     // A registry vouches for all platforms at once; a mirror's other packages are hashed one by one.
-    for (mirror, platforms) in mirrors::seen(&folder.trace(), &address, &version) {
+    let seen = mirrors::seen(&folder.trace(), &address, &version);
+    for (mirror, platforms) in &seen {
         let mut command = tool.command(folder.path());
-        command.args(["providers", "lock", "-no-color"]).arg(tool::option("-fs-mirror", &mirror));
+        command.args(["providers", "lock", "-no-color"]).arg(tool::option("-fs-mirror", mirror));
         command.args(platforms.iter().map(|platform| format!("-platform={platform}")));
         tool.output(command, "read the mirror's packages for other platforms")?;
     }
     let checksums = folder.selection()?.checksums.into_iter().collect();
-    Ok(Fetched { provider: folder.schema(&address)?, version, checksums, local_mirror })
+    Ok(Fetched { provider: folder.schema(&address)?, version, checksums, mirrors: seen.into_keys().collect() })
 }
 
 /// Reads the schema of an executable that is in no registry. Without `query`, its file name says which provider it is.
@@ -72,7 +63,7 @@ pub fn from_executable(tool: &Tool, path: &Path, query: Option<&Query>) -> Resul
     let folder = Folder::new(tool, &Query::from(&address))?;
     let mirror = folder.path().join("mirror");
     executable::place(path, &mirror, &address, &any_version, &tool.platform(folder.path())?)?;
-    folder.init(Some(&mirror))?;
+    folder.init(&[mirror])?;
     folder.schema(&address).map_err(|error| {
         error
             .at(path.display())
@@ -130,11 +121,11 @@ impl<'a> Folder<'a> {
         String::from_utf8_lossy(&fs::read(self.trace_file()).unwrap_or_default()).into_owned()
     }
 
-    /// Installs the provider, from `only_mirror` alone if that is given.
-    fn init(&self, only_mirror: Option<&Path>) -> Result<()> {
+    /// Installs the provider, from `only_mirrors` alone if there are any.
+    fn init(&self, only_mirrors: &[PathBuf]) -> Result<()> {
         let mut command = self.tool.command(self.path());
         command.args(["init", "-input=false", "-backend=false", "-no-color"]);
-        command.args(only_mirror.map(|mirror| tool::option("-plugin-dir", mirror)));
+        command.args(only_mirrors.iter().map(|mirror| tool::option("-plugin-dir", mirror)));
         command.env("TF_LOG", "trace").env("TF_LOG_PATH", self.trace_file());
         self.tool.output(command, &format!("install `{}`", self.wanted)).map(drop)
     }

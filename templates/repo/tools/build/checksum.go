@@ -29,7 +29,11 @@ func (p *project) verify(found location, content fs.FS) error {
 	if slices.Contains(pinned, sum) {
 		return nil
 	}
-	return withHint(mismatch(found.path, sum),
+	return p.withPinHint(mismatch(found.path, sum))
+}
+
+func (p *project) withPinHint(err error) error {
+	return withHint(err,
 		"the package has changed, or was added after the version was pinned; "+
 			"if you trust it, run `tfbridge regenerate --upstream-version %s`", p.Upstream.Version)
 }

@@ -55,6 +55,8 @@ func (p *project) locate(ctx context.Context, work string, target platform) (loc
 			return location{}, withHint(
 				fmt.Errorf("the mirror has %s %s, but not for %s; it has:\n%s", p.Upstream.Address, p.Upstream.Version, target.terraform(), listing(mirrored)),
 				"add that package and run `tfbridge regenerate --upstream-version %s`, or leave the platform out with PLATFORMS", p.Upstream.Version)
+		case initErr != nil && strings.Contains(initErr.Error(), "checksum"):
+			return location{}, p.withPinHint(initErr)
 		case initErr != nil:
 			return location{}, initErr
 		case target == host:
