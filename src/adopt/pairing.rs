@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::spec::{Members, skeleton};
 use super::{Bridge, entries};
-use crate::model::{Entity, Package, Section, Token};
+use crate::model::{Entity, Package, Section, Token, singular};
 
 /// A guess from properties alone needs this many in common, and this share of all.
 const MIN_COMMON_PROPERTIES: usize = 3;
@@ -107,10 +107,11 @@ fn by_name<'a>(package: &str, token: &Token, upstream: &[(&Token, &'a Entity)]) 
 
 /// The entity whose properties are nearly these, if only one's are.
 fn by_properties<'a>(members: Members, upstream: impl Iterator<Item = &'a Entity>) -> Option<&'a Entity> {
-    let published: BTreeSet<_> = members.names().map(skeleton).collect();
+    let key = |name: &str| singular(&skeleton(name));
+    let published: BTreeSet<_> = members.names().filter(|name| *name != "timeouts").map(key).collect();
     let mut similar = upstream.filter(|entity| {
         let fields = entity.fields.iter().filter(|field| !["id", "timeouts"].contains(&field.terraform_name.as_str()));
-        let ours: BTreeSet<_> = fields.map(|field| skeleton(&field.name)).collect();
+        let ours: BTreeSet<_> = fields.map(|field| key(&field.name)).collect();
         let common = published.intersection(&ours).count();
         common >= MIN_COMMON_PROPERTIES && common as f64 >= MIN_SIMILARITY * published.union(&ours).count() as f64
     });

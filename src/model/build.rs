@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 
 use super::Section;
+use super::csharp;
 use super::fields::Builder;
 use super::members::deprecation;
 use super::names::is_identifier;
@@ -366,9 +367,10 @@ fn publish_types(package: &mut Package, config: &mut Entity, resources: &[Entry]
 
 /// Adds what the Pulumi side has and Terraform's does not.
 fn finish(package: &mut Package) {
+    csharp::name_classes(package);
     for resource in package.resources.iter_mut().chain([&mut package.provider]) {
         let class = resource.csharp_name.as_ref().unwrap_or(&resource.token.name);
-        types::name_csharp_members(class, &mut resource.properties, &mut package.renames);
+        csharp::name_members(class, &mut resource.properties, &mut package.renames);
     }
     for function in &mut package.functions {
         let properties = &mut function.properties;

@@ -2,6 +2,7 @@
 
 mod build;
 mod credentials;
+mod csharp;
 mod doc;
 mod entity;
 mod fields;
@@ -19,7 +20,7 @@ pub use build::{Unmatched, build};
 pub use credentials::{Credential, credentials};
 pub use doc::{Doc, Mention};
 pub use entity::{AutoName, Entity, Field, IdSource, Object, Shape};
-pub use inflect::plural;
+pub use inflect::{plural, singular};
 pub use metadata::{Metadata, check_name, is_repository_url, package_name};
 pub use package::{Function, ObjectType, Owner, Package, Property, Resource, Token, Type, TypeId};
 pub use rules::join;

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use rayon::prelude::*;
 
-use super::names::{upper_first, versioned};
+use super::names::versioned;
 use super::rules::join;
 use super::{Field, Object, ObjectType, Owner, Property, Shape, Token, Type, TypeId};
 
@@ -314,20 +314,5 @@ fn published_type(shape: &Shape, object: TypeId) -> Type {
         Shape::One(element) => published_type(element, object),
         Shape::Map(element) => Type::Map(Box::new(published_type(element, object))),
         Shape::Object(_) => Type::Object(object),
-    }
-}
-
-/// C# forbids a member that is named as its class, and a resource has the method `Get`.
-pub fn name_csharp_members(class: &str, properties: &mut [Property], renames: &mut Vec<String>) {
-    let member = |property: &Property| property.csharp_name.clone().unwrap_or_else(|| upper_first(&property.name));
-    for index in 0..properties.len() {
-        let name = member(&properties[index]);
-        if properties[index].csharp_name.is_none() && (name == class || name == "Get") {
-            let is_free = |name: &str| name != class && properties.iter().all(|other| member(other) != name);
-            let wanted = format!("{name}Value");
-            let free = if is_free(&wanted) { wanted } else { versioned(&wanted, is_free) };
-            renames.push(format!("In C#, `{class}.{name}` is named `{free}`."));
-            properties[index].csharp_name = Some(free);
-        }
     }
 }

@@ -115,7 +115,7 @@ fn refused_under_a_cap(prepare: impl FnOnce(&std::path::Path), parts: &[&str]) {
     prepare(&dir.path().join("in.json"));
     let mut capped = Command::new("sh");
     capped
-        .args(["-c", "ulimit -t 10 -d 400000 && exec \"$@\"", "sh"])
+        .args(["-c", "ulimit -t 10 && ulimit -d 400000 && exec \"$@\"", "sh"])
         .arg(command.get_program())
         .args(command.get_args());
     assert_contains(&fail(capped.current_dir(&dir), 2), parts);
