@@ -1,0 +1,136 @@
+//! Real bumps against their model-labelled lists of changes, and the shapes from bug reports.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::fixture::{changes, lines, report};
+use crate::support::{outcome, run, scaffold, shared, shared_schema, tfbridge};
+
+/// The kinds that a listed change must give one of, and those that it may give too. Some reach no SDK.
+fn kinds(listed: &str) -> (&'static [&'static str], &'static [&'static str]) {
+    match listed {
+        "added" => (&["added", "input-required"], &[]),
+        "removed" => (&["removed"], &[]),
+        "became deprecated" => (&["deprecated"], &[]),
+        "became computed" => (&["output-required"], &["input-required"]),
+        "became optional" => (&["input-optional"], &["output-optional"]),
+        "became output only" => (&["input-removed", "removed"], &[]),
+        "type changed" => (&["shape-changed", "type-changed"], &[]),
+        "description changed" => (&["description-changed"], &[]),
+        "schema version changed" | "block became attribute" | "attribute form changed" => (&[], &[]),
+        "one-item list became object" | "list/set swapped" => (&[], &[]),
+        other => panic!("an unknown kind of row: {other}"),
+    }
+}
+
+#[track_caller]
+fn assert_agrees(table: &str, found: &Value) {
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    let path_of = |row: &[&str]| row[0].strip_prefix("resource.").unwrap_or(row[0]).to_owned();
+    let found: BTreeSet<String> = lines(&found["changes"], &["terraform", "kind"]).into_iter().collect();
+    let has_row = |path: &str, change: &str| rows.iter().any(|row| row[0] == path && row[1] == change);
+    // `registry` to `registries`: the Pulumi name was the plural already.
+    let pluralised = |row: &[&str]| match (row[1], row[0].strip_suffix('y'), row[0].strip_suffix("ies")) {
+        ("removed", Some(stem), _) => has_row(&format!("{stem}ies"), "added"),
+        ("added", _, Some(stem)) => has_row(&format!("{stem}y"), "removed"),
+        _ => false,
+    };
+    let mut faults = Vec::new();
+    let mut explained = BTreeSet::new();
+    for row in &rows {
+        let (path, (needed, allowed)) = (path_of(row), kinds(row[1]));
+        let line = |kind: &&str| format!("{path} {kind}");
+        // The SDKs have their own words for the provider and for a resource's ID.
+        let our_words = row[1] == "description changed" && (path == "provider" || (row[0].starts_with("resource.") && row[0].ends_with(".id")));
+        if !needed.is_empty() && !our_words && !pluralised(row) && !needed.iter().any(|kind| found.contains(&line(kind))) {
+            faults.push(format!("missed: {path} {}", row[1]));
+        }
+        explained.extend(needed.iter().chain(allowed).map(line));
+        // The lists stop at an attribute that was replaced as a whole.
+        if row[1] == "type changed" || pluralised(row) {
+            explained.extend(found.iter().filter(|change| change.starts_with(&format!("{path}."))).cloned());
+        }
+    }
+    faults.extend(found.difference(&explained).map(|change| format!("invented: {change}")));
+    assert_eq!(faults, [""; 0]);
+}
+
+fn assert_bump(name: &str, code: i32) {
+    let Some(table) = shared(&format!("bumps/{name}.tsv")) else { return };
+    let table = fs::read_to_string(table).unwrap();
+    let dir = TempDir::new().unwrap();
+    let versions = table.lines().next().unwrap().split('\t').skip(2);
+    let files: Vec<_> = versions.map(|version| shared_schema(&format!("{name}-{version}"), dir.path()).unwrap()).collect();
+    assert_agrees(&table, &report(tfbridge().arg("diff").args(&files), code));
+    assert_eq!(report(tfbridge().arg("diff").args([&files[1], &files[1]]), 0)["changes"], json!([]));
+
+    let project = scaffold(&files[0], &["--languages", "go"]);
+    assert_agrees(&table, &report(project.command("regenerate").arg("--schema").arg(&files[1]).arg("--allow-breaking"), 0));
+    run(project.command("check").arg("--schema").arg(&files[1]));
+}
+
+#[test]
+fn random() {
+    assert_bump("random", 0);
+}
+
+#[test]
+fn tls() {
+    assert_bump("tls", 3);
+}
+
+#[test]
+fn helm() {
+    assert_bump("helm", 3);
+}
+
+#[test]
+fn docker() {
+    assert_bump("docker", 3);
+}
+
+#[test]
+fn the_reported_flips_are_one_change_each_or_kept() {
+    let Some(reports) = shared("reports") else { return };
+    let [before, after] = ["before", "after"].map(|side| reports.join(format!("max-items-{side}.json")));
+    let remaining = [
+        "breaking input-required crane_rig.permit",
+        "breaking type-changed crane_rig.reach",
+        "breaking input-required crane_rig.site",
+        "notable secret-gained crane_rig.access_code",
+        "notable output-required crane_rig.site",
+    ];
+    let flips = ["breaking shape-changed crane_rig.cable", "breaking shape-changed crane_rig.hook"];
+    assert_eq!(changes(&report(tfbridge().arg("diff").args([&before, &after]), 3)), [&flips[..], &remaining].concat());
+
+    let found = report(scaffold(&before, &[]).command("regenerate").arg("--schema").arg(&after), 3);
+    assert_eq!(changes(&found), remaining);
+    assert_eq!(lines(&found["kept"], &["terraform", "value"]), ["crane_rig.cable list", "crane_rig.hook single"]);
+}
+
+#[test]
+fn published_schemas_equal_themselves() {
+    let Some(bridges) = shared("bridges") else { return };
+    for name in ["random", "tls"] {
+        let schema = bridges.join(format!("{name}/provider/cmd/pulumi-resource-{name}/schema.json"));
+        let found = outcome(tfbridge().arg("diff").args([&schema, &schema]));
+        assert_eq!((found.code, found.stdout.as_str()), (Some(0), "Nothing changes for users of the SDKs.\n"));
+    }
+}
+
+mod extended {
+    #[test]
+    #[ignore = "slow without optimisation"]
+    fn kubernetes() {
+        super::assert_bump("kubernetes", 3);
+    }
+
+    #[test]
+    #[ignore = "slow without optimisation"]
+    fn aws() {
+        super::assert_bump("aws", 0);
+    }
+}

@@ -1,0 +1,14 @@
+//! `regenerate`, `check` and `diff`, as stories: generate, change something, run, look.
+
+mod bumps;
+mod check;
+mod diff;
+mod fixture;
+mod keeping;
+mod programs;
+mod regenerate;
+#[cfg(unix)]
+mod safety;
+mod stacks;
+#[path = "../support/mod.rs"]
+mod support;
