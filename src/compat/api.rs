@@ -10,6 +10,9 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::text::Source;
 
+const EXAMPLES_START: &str = "\n\n## Example Usage\n\n<!--Start PulumiCodeChooser -->";
+const EXAMPLES_END: &str = "<!--End PulumiCodeChooser -->";
+
 pub type Properties = BTreeMap<String, Property>;
 
 #[derive(Deserialize)]
@@ -18,6 +21,9 @@ pub struct Api {
     pub name: String,
     #[serde(default)]
     pub version: Option<String>,
+    /// Set for a project that publishes no Go SDK, though its schema has the settings for one.
+    #[serde(skip)]
+    pub without_go: bool,
     #[serde(default)]
     pub(super) language: BTreeMap<String, Value>,
     #[serde(default)]
@@ -295,7 +301,10 @@ pub struct Fingerprint(u64);
 impl From<String> for Fingerprint {
     fn from(text: String) -> Self {
         let mut hasher = DefaultHasher::new();
-        text.hash(&mut hasher);
-        if text.is_empty() { Self::default() } else { Self(hasher.finish()) }
+        // Examples are made from the inputs, whose changes are told already.
+        let (before, rest) = text.split_once(EXAMPLES_START).unwrap_or((&text, ""));
+        let prose = [before, rest.split_once(EXAMPLES_END).map_or(rest, |(_, after)| after)];
+        prose.hash(&mut hasher);
+        if prose == ["", ""] { Self::default() } else { Self(hasher.finish()) }
     }
 }

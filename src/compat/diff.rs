@@ -85,7 +85,10 @@ fn entities(
     origins: Both<Option<&Origin>>,
 ) -> Vec<Change> {
     let Both { old, new } = tables.map(|table| table.keys().map(String::as_str));
+    // A deprecated copy, which has no origin, goes on serving the programs that use its token.
+    let is_copy = |token: &&str| origins.new.is_some() && Origin::name_in(origins.new, token).is_none();
     let pairing = Pairing::new(old, new)
+        .by(Some, |token| Some(token).filter(is_copy))
         .by(|token| Origin::name_in(origins.old, token), |token| Origin::name_in(origins.new, token))
         .by_name()
         .by(Some, |token| tables.new[token].aliases.iter().map(String::as_str))

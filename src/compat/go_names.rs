@@ -12,7 +12,7 @@ const TYPE_SUFFIXES: [&str; 4] = ["", "Args", "Input", "Output"];
 const FUNCTION_SUFFIXES: [&str; 4] = ["", "Args", "Result", "Output"];
 
 pub fn moved(apis: Both<&Api>) -> Vec<Change> {
-    if !apis.old.language.contains_key("go") || !apis.new.language.contains_key("go") {
+    if [apis.old, apis.new].iter().any(|api| api.without_go || !api.language.contains_key("go")) {
         return Vec::new();
     }
     let (old, new) = rayon::join(|| names(apis.old), || names(apis.new));

@@ -10,6 +10,7 @@ pub struct Published<'a> {
     pub upstream: &'a Entity,
 }
 
+/// Deprecated copies follow their originals, and are left out.
 pub fn entities(package: &Package) -> impl Iterator<Item = Published<'_>> {
     fn resource(section: Section, it: &Resource) -> Published<'_> {
         Published { section, token: &it.token, aliases: &it.aliases, upstream: &it.upstream }
@@ -22,7 +23,7 @@ pub fn entities(package: &Package) -> impl Iterator<Item = Published<'_>> {
         aliases: &[],
         upstream: &it.upstream,
     });
-    [resource(Section::Provider, &package.provider)].into_iter().chain(resources).chain(functions)
+    [resource(Section::Provider, &package.provider)].into_iter().chain(resources).chain(functions).filter(|it| !it.upstream.is_copy)
 }
 
 /// `provider`, `aws_vpc` or `data.aws_vpc`.

@@ -112,7 +112,7 @@ fn against_a_release_only_breaking_changes_fail() {
     run(project.with_schema("regenerate", &broken_version()).arg("--allow-breaking"));
     project.assert_clean();
     let found = report(project.command("check").arg("--against").arg(&released), 3);
-    assert_eq!((&changes(&found)[0][..], &found["fix"]), ("breaking removed p_old", &json!(null)));
+    assert_eq!((&found["changes"][0]["token"], &found["fix"]), (&json!("p:index/old:Old"), &json!(null)));
 }
 
 #[test]

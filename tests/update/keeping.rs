@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::fixture::{MAPPING, SCHEMA, changes, lines, project, project_of, report};
+use crate::fixture::{MAPPING, SCHEMA, changes, grown_version, lines, project, project_of, report};
 use crate::support::{Scaffold, assert_contains, fail, run};
 
 const NODE_ONLY: &[&str] = &["--languages", "nodejs"];
@@ -110,6 +110,15 @@ fn a_lock_that_lost_an_entry_renames_nothing_silently() {
     let project = flipped_project();
     project.replace("tfbridge.lock", "[kept.provider.properties.proxy]\nmax-items-one = true\n", "");
     assert_eq!(changes(&report(&mut project.command("regenerate"), 3)), ["breaking shape-changed provider.proxy"]);
+}
+
+#[test]
+fn a_rename_that_leaves_a_deprecated_copy_breaks_nothing() {
+    let project = project();
+    project.append_config("[resources.p_box]\nname = 'Carton'\ndeprecated-tokens = ['p:index/box:Box']");
+    let found = report(&mut project.command("regenerate"), 0);
+    assert!(lines(&found["changes"], &["kind", "token"]).contains(&"deprecated p:index/box:Box".to_owned()));
+    assert_eq!(kept(&report(&mut project.with_schema("regenerate", &grown_version()), 0)), [""; 0]);
 }
 
 #[test]

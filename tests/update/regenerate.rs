@@ -192,3 +192,28 @@ fn newer_formats_and_a_newer_tfbridge_are_refused() {
         assert_eq!(project.tree(), before);
     }
 }
+
+#[test]
+fn a_new_go_mod_moves_the_pins_and_a_conflict_comes_after_breaking_changes() {
+    let dir = tempfile::TempDir::new().unwrap();
+    let go_mod = |lines: &str| {
+        let start = "module example.com/acme/terraform-provider-p\ngo 1.24\nrequire github.com/hashicorp/terraform-plugin-sdk/v2 v2.38.1\n";
+        fs::write(dir.path().join("upstream.mod"), format!("{start}{lines}\n")).unwrap();
+        dir.path().join("upstream.mod").to_str().unwrap().to_owned()
+    };
+    let forked = "require example.com/client v1.0.0\nreplace example.com/client => example.com/fork v1.0.1";
+    let project = project_of(&first_version(), &["--runtime", "linked", "--go-mod", &go_mod(forked)]);
+    project.write("provider/go.mod", project.read("provider/go.mod") + "\nreplace example.com/mine => ../mine\n");
+    assert_contains(&project.read("provider/go.mod"), &["example.com/fork"]);
+    run(project.command("regenerate").args(["--go-mod", &go_mod("")]));
+    let merged = project.read("provider/go.mod");
+    assert!(!merged.contains("example.com/fork") && merged.contains("example.com/mine"), "{merged}");
+    project.assert_clean();
+
+    let before = project.tree();
+    let too_new = go_mod("require github.com/hashicorp/terraform-plugin-go v0.31.0");
+    for (parts, code) in [(grown_version(), 1), (broken_version(), 3)] {
+        assert_contains(&fail(project.with_schema("regenerate", &parts).args(["--go-mod", &too_new]), code), &["terraform-plugin-go"]);
+    }
+    assert_eq!(project.tree(), before);
+}

@@ -10,7 +10,7 @@ use super::diff::report::Changes;
 use super::new::summary::shell_word;
 use super::regenerate::revision::{self, Baseline, Site};
 use super::ui::Ui;
-use crate::compat::{self, Api, Version};
+use crate::compat::{Api, Version};
 use crate::emit::Emitter;
 use crate::error::{Result, Status};
 use crate::model::{self, Package, Unmatched};
@@ -105,10 +105,7 @@ fn examine(args: &Args, site: &Site, ui: &Ui) -> Result<(Vec<Finding>, Changes)>
         findings.push(Finding::new(Kind::UpstreamMoved, Snapshot::SCHEMA, "differs from the schema that was given"));
     }
     let changes = match baseline {
-        Some(old) => Changes::new(
-            compat::diff(&old, &revision::planned_version(&project, &package)?),
-            old.api.version.as_deref(),
-        ),
+        Some(old) => revision::changes_since(&old, &project, &package)?,
         None => Changes::new(Vec::new(), None),
     };
     if changes.breaking() > 0 {

@@ -75,7 +75,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
         ui.warn(format!("`{LOCK}` is missing: its kept names come from the plugin's mapping, but any checksums are lost until the next `--upstream-version`"));
     }
 
-    let (mut package, new_schema) = revise(&args, &mut project, ui)?;
+    let (mut package, new_schema) = revise(&args, &site, &mut project, ui)?;
     let (comparison, mapping) = site.survey(&mut project, &mut package)?;
     let upstream = Upstream {
         from: mapping.as_ref().map_or(&config_before.upstream.version, |mapping| &mapping.upstream_version).clone(),
@@ -88,10 +88,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
 
     let edits = comparison.differences.iter().filter(|difference| difference.loses_work() && !args.force).count();
     let changes = match site.baseline(&project, &comparison, mapping) {
-        Baseline::Outdated(old) => Changes::new(
-            compat::diff(&old, &revision::planned_version(&project, &package)?),
-            old.api.version.as_deref(),
-        ),
+        Baseline::Outdated(old) => revision::changes_since(&old, &project, &package)?,
         Baseline::Unreadable(error) if !args.allow_breaking && edits == 0 => {
             let hint = "breaking changes are judged against this file: restore it from version control, or pass `--allow-breaking`";
             return Err(Error { hints: vec![hint.to_owned()], ..error });
@@ -142,17 +139,31 @@ fn prepare(args: &Args, site: &Site, ui: &Ui) -> Result<()> {
 }
 
 /// Applies the flags to the project. Returns its package, and whether upstream's schema is new.
-fn revise(args: &Args, project: &mut Project, ui: &Ui) -> Result<(Package, bool)> {
+fn revise(args: &Args, site: &Site, project: &mut Project, ui: &Ui) -> Result<(Package, bool)> {
     let provider = if args.names_a_release() { new_release(args, project, ui)? } else { None };
-    link::apply(&args.link, project, &args.root, ui)?;
+    let conflict = match link::apply(&args.link, project, &args.root, ui) {
+        Err(error) if error.status != Status::Finding => return Err(error),
+        linked => linked.err(),
+    };
     docs::apply(&args.docs, args.link.source.as_deref(), project, ui)?;
     if args.drop_kept {
         compat::let_go(&mut project.lock.kept);
     }
-    match provider {
-        Some(provider) => Ok((revision::bump(project, provider, !args.drop_kept, Unmatched::Refuse, ui)?, true)),
-        None => Ok((model::build(project, Unmatched::Refuse)?, false)),
-    }
+    let new_schema = provider.is_some();
+    let package = match provider {
+        Some(provider) => revision::bump(project, provider, !args.drop_kept, Unmatched::Refuse, ui)?,
+        None => model::build(project, Unmatched::Refuse)?,
+    };
+    let Some(conflict) = conflict else { return Ok((package, new_schema)) };
+
+    // No file can be planned without pins, but breaking changes still come first.
+    let changes = site.published(project).and_then(|old| revision::changes_since(&old, project, &package)).ok();
+    let Some((changes, stop)) = changes.as_ref().and_then(|changes| Some((changes, stops(args, changes, 0).pop()?))) else {
+        return Err(conflict);
+    };
+    ui.error(&conflict);
+    ui.note(changes.render(Format::Text, args.all).trim_end());
+    Err(stop)
 }
 
 /// Pins the project to the release that the flags name, and returns its schema if that is new.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::cli::diff::report::Changes;
 use crate::cli::new::starter::secret_lines;
 use crate::cli::new::summary::shell_word;
 use crate::cli::ui::Ui;
@@ -11,7 +12,7 @@ use crate::emit::Emitter;
 use crate::error::{Error, Result};
 use crate::model::{self, Credential, Entity, Package, Section, Unmatched};
 use crate::plan::{Access, Comparison, State, Unmanaged, Workspace};
-use crate::project::{CONFIG, Config, ConfigFile, LOCK, Lock, Project};
+use crate::project::{CONFIG, Config, ConfigFile, LOCK, Language, Lock, Project};
 use crate::terraform::{MAX_SCHEMA_BYTES, Provider, Query};
 use crate::text::Source;
 
@@ -133,6 +134,12 @@ impl<'a> Site<'a> {
         self.workspace.compare(&files, &unmanaged, &|| progress.inc(1))
     }
 
+    /// The package as it is on disk.
+    pub fn published(&self, project: &Project) -> Result<Version> {
+        let api = Api::parse(&self.source(project, SCHEMA)?)?;
+        Ok(Version { api, origins: self.mapping(project).ok().map(|mapping| mapping.origins) })
+    }
+
     /// Reads the schema only if the comparison found it outdated.
     pub fn baseline(&self, project: &Project, comparison: &Comparison, mapping: Option<Mapping>) -> Baseline {
         match comparison.get(&format!("{}/{SCHEMA}", self.plugin_dir(project))).map(|difference| &difference.state) {
@@ -200,5 +207,12 @@ fn is_exposed(package: &Package, credential: &Credential) -> bool {
 pub fn planned_version(project: &Project, package: &Package) -> Result<Version> {
     let text =
         String::from_utf8(Emitter::new(project, package).schema()?).map_err(|error| Error::new(error.to_string()))?;
-    Ok(Version { api: Api::parse(&Source { name: SCHEMA.to_owned(), text })?, origins: Some(Origins::of(package)) })
+    let mut api = Api::parse(&Source { name: SCHEMA.to_owned(), text })?;
+    api.without_go = !package.meta.languages.contains(&Language::Go);
+    Ok(Version { api, origins: Some(Origins::of(package)) })
+}
+
+/// The changes from `old` to the package.
+pub fn changes_since(old: &Version, project: &Project, package: &Package) -> Result<Changes> {
+    Ok(Changes::new(compat::diff(old, &planned_version(project, package)?), old.api.version.as_deref()))
 }
