@@ -23,7 +23,11 @@ pub fn entities(package: &Package) -> impl Iterator<Item = Published<'_>> {
         aliases: &[],
         upstream: &it.upstream,
     });
-    [resource(Section::Provider, &package.provider)].into_iter().chain(resources).chain(functions).filter(|it| !it.upstream.is_copy)
+    [resource(Section::Provider, &package.provider)]
+        .into_iter()
+        .chain(resources)
+        .chain(functions)
+        .filter(|it| !it.upstream.is_copy)
 }
 
 /// `provider`, `aws_vpc` or `data.aws_vpc`.

@@ -29,7 +29,12 @@ fn kinds(listed: &str) -> (&'static [&'static str], &'static [&'static str]) {
 /// The bridge does not serve ephemeral resources.
 #[track_caller]
 fn assert_agrees(table: &str, found: &Value) {
-    let rows: Vec<Vec<&str>> = table.lines().skip(1).filter(|row| !row.starts_with("ephemeral.")).map(|row| row.split('\t').collect()).collect();
+    let rows: Vec<Vec<&str>> = table
+        .lines()
+        .skip(1)
+        .filter(|row| !row.starts_with("ephemeral."))
+        .map(|row| row.split('\t').collect())
+        .collect();
     let path_of = |row: &[&str]| row[0].strip_prefix("resource.").unwrap_or(row[0]).to_owned();
     let found: BTreeSet<String> = lines(&found["changes"], &["terraform", "kind"]).into_iter().collect();
     let has_row = |path: &str, change: &str| rows.iter().any(|row| row[0] == path && row[1] == change);
@@ -45,8 +50,13 @@ fn assert_agrees(table: &str, found: &Value) {
         let (path, (needed, allowed)) = (path_of(row), kinds(row[1]));
         let line = |kind: &&str| format!("{path} {kind}");
         // The SDKs have their own words for the provider and for a resource's ID.
-        let our_words = row[1] == "description changed" && (path == "provider" || (row[0].starts_with("resource.") && row[0].ends_with(".id")));
-        if !needed.is_empty() && !our_words && !pluralised(row) && !needed.iter().any(|kind| found.contains(&line(kind))) {
+        let our_words = row[1] == "description changed"
+            && (path == "provider" || (row[0].starts_with("resource.") && row[0].ends_with(".id")));
+        if !needed.is_empty()
+            && !our_words
+            && !pluralised(row)
+            && !needed.iter().any(|kind| found.contains(&line(kind)))
+        {
             faults.push(format!("missed: {path} {}", row[1]));
         }
         explained.extend(needed.iter().chain(allowed).map(line));
@@ -64,7 +74,8 @@ fn assert_bump(name: &str, code: i32) {
     let table = fs::read_to_string(table).unwrap();
     let dir = TempDir::new().unwrap();
     let versions = table.lines().next().unwrap().split('\t').skip(2);
-    let files: Vec<_> = versions.map(|version| shared_schema(&format!("{name}-{version}"), dir.path()).unwrap()).collect();
+    let files: Vec<_> =
+        versions.map(|version| shared_schema(&format!("{name}-{version}"), dir.path()).unwrap()).collect();
     assert_agrees(&table, &report(tfbridge().arg("diff").args(&files), code));
     assert_eq!(report(tfbridge().arg("diff").args([&files[1], &files[1]]), 0)["changes"], json!([]));
 
@@ -73,7 +84,10 @@ fn assert_bump(name: &str, code: i32) {
     let config = project.read("tfbridge.toml");
     project.write("tfbridge.toml", config.split("# Named like credentials").next().unwrap());
     run(project.command("regenerate").arg("--allow-breaking"));
-    assert_agrees(&table, &report(project.command("regenerate").arg("--schema").arg(&files[1]).arg("--allow-breaking"), 0));
+    assert_agrees(
+        &table,
+        &report(project.command("regenerate").arg("--schema").arg(&files[1]).arg("--allow-breaking"), 0),
+    );
     run(project.command("check").arg("--schema").arg(&files[1]));
 }
 

@@ -5,7 +5,9 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::fixture::{SCHEMA, broken_version, changes, first_version, grown_version, lines, project, project_of, report};
+use crate::fixture::{
+    SCHEMA, broken_version, changes, first_version, grown_version, lines, project, project_of, report,
+};
 use crate::support::{Scaffold, assert_contains, fail, outcome, run, tfbridge};
 
 #[test]
@@ -13,7 +15,8 @@ fn it_needs_no_toolchain_and_writes_nothing() {
     let project = project();
     assert_eq!(run(project.command("check").env_clear()), "No drift.\n");
     project.remove("Makefile");
-    let (before, modified) = (project.tree(), || fs::metadata(project.root.join(".tfbridge")).unwrap().modified().unwrap());
+    let (before, modified) =
+        (project.tree(), || fs::metadata(project.root.join(".tfbridge")).unwrap().modified().unwrap());
     let last_change = modified();
     fail(project.command("check").env_clear(), 1);
     assert_eq!((project.tree(), modified()), (before, last_change));
@@ -43,16 +46,29 @@ fn one_changed_byte_in_any_file_of_ours_is_drift() {
 #[test]
 fn it_tells_the_kinds_of_drift_apart_and_its_fix_works() {
     let project = project();
-    project.replace("tfbridge.toml", "[package]\n", "[package]\nlanguages = ['dotnet', 'nodejs', 'python']\ndescription = 'Boxes.'\n");
+    project.replace(
+        "tfbridge.toml",
+        "[package]\n",
+        "[package]\nlanguages = ['dotnet', 'nodejs', 'python']\ndescription = 'Boxes.'\n",
+    );
     project.replace("sdk/dotnet/Box.cs", "public", "private");
     project.remove("NOTICE");
     project.replace("provider/go.mod", "pulumi-terraform-bridge/v3 v3.120.0", "pulumi-terraform-bridge/v3 v3.100.0");
     let findings = project.findings(1);
-    for expected in ["edited sdk/dotnet/Box.cs", "missing NOTICE", "left-over sdk/go/p/box.go", "pin provider/go.mod", &format!("stale {SCHEMA}")] {
+    for expected in [
+        "edited sdk/dotnet/Box.cs",
+        "missing NOTICE",
+        "left-over sdk/go/p/box.go",
+        "pin provider/go.mod",
+        &format!("stale {SCHEMA}"),
+    ] {
         assert!(findings.iter().any(|finding| finding == expected), "{expected}: {findings:?}");
     }
     let text = outcome(tfbridge().arg("check").current_dir(&project.root)).stdout;
-    assert_contains(&text, &["Edited by hand (1):\n  sdk/dotnet/Box.cs:", "- ", "private", "+ ", "To fix: tfbridge regenerate --force\n"]);
+    assert_contains(
+        &text,
+        &["Edited by hand (1):\n  sdk/dotnet/Box.cs:", "- ", "private", "+ ", "To fix: tfbridge regenerate --force\n"],
+    );
     run(project.command("regenerate").arg("--force"));
     project.assert_clean();
 }
@@ -95,7 +111,10 @@ fn upstream_may_be_the_same_have_moved_or_have_broken() {
     let mut flipped = first_version();
     flipped["p_box"]["lid"]["#"] = json!("list");
     for moved in [grown_version(), flipped] {
-        assert_eq!(lines(&report(&mut project.with_schema("check", &moved), 1)["findings"], &["kind"]), ["upstream-moved"]);
+        assert_eq!(
+            lines(&report(&mut project.with_schema("check", &moved), 1)["findings"], &["kind"]),
+            ["upstream-moved"]
+        );
     }
     let found = report(&mut project.with_schema("check", &broken_version()), 3);
     assert_eq!(changes(&found)[0], "breaking removed p_old");
@@ -134,7 +153,9 @@ fn a_resaved_config_and_lock_are_no_drift_and_keep_their_bytes() {
     for file in ["tfbridge.toml", "tfbridge.lock"] {
         let text = project.read(file);
         let reordered = text.parse::<toml::Table>().unwrap().to_string();
-        for saved in [format!("\u{feff}{text}").into_bytes(), utf16(&text.replace('\n', "\r\n")), reordered.into_bytes()] {
+        for saved in
+            [format!("\u{feff}{text}").into_bytes(), utf16(&text.replace('\n', "\r\n")), reordered.into_bytes()]
+        {
             project.write(file, &saved);
             project.assert_clean();
             run(&mut project.command("regenerate"));
@@ -161,7 +182,11 @@ fn a_clone_with_autocrlf_is_clean_and_can_be_bumped() {
         let clone = Scaffold { root: origin.dir.path().join("a clöne"), ..origin };
         assert_eq!(clone.read("NOTICE").contains("\r\n"), !keep_attributes);
         clone.assert_clean();
-        run(clone.with_schema("regenerate", &broken_version()).args(["--allow-breaking", "--upstream-version", "2.0.0"]));
+        run(clone.with_schema("regenerate", &broken_version()).args([
+            "--allow-breaking",
+            "--upstream-version",
+            "2.0.0",
+        ]));
         clone.assert_clean();
         let config = clone.read("tfbridge.toml");
         assert_eq!(config.matches("\r\n").count(), if keep_attributes { 0 } else { config.lines().count() });

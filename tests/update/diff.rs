@@ -6,7 +6,9 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::fixture::{SCHEMA, broken_version, changes, first_version, grown_version, lines, project, report, write_schema};
+use crate::fixture::{
+    SCHEMA, broken_version, changes, first_version, grown_version, lines, project, report, write_schema,
+};
 use crate::support::{assert_contains, fail, outcome, run, tfbridge};
 
 fn diff(dir: &TempDir, old: &Value, new: &Value) -> Command {
@@ -54,7 +56,11 @@ fn inputs_and_outputs_break_in_opposite_directions() {
 #[test]
 fn a_change_to_a_setting_is_told_once() {
     let version = |port| json!({ "provider": { "proxy": { "port": port } }, "p_a": {} });
-    assert_changes(version("string optional"), version("number optional"), &["breaking type-changed provider.proxy.port"]);
+    assert_changes(
+        version("string optional"),
+        version("number optional"),
+        &["breaking type-changed provider.proxy.port"],
+    );
 }
 
 #[test]
@@ -88,7 +94,11 @@ fn names_that_a_newcomer_displaces_are_breaking() {
     );
     let oven = json!({ "program": { "#": "one", "ramp": { "a": "string optional" } } });
     let found = report(
-        &mut diff(&TempDir::new().unwrap(), &json!({ "p_oven": oven }), &json!({ "p_oven": oven, "p_oven_program": { "ramp": {} } })),
+        &mut diff(
+            &TempDir::new().unwrap(),
+            &json!({ "p_oven": oven }),
+            &json!({ "p_oven": oven, "p_oven_program": { "ramp": {} } }),
+        ),
         3,
     );
     assert_eq!(lines(&found["changes"], &["kind", "path"]), ["type-renamed program.ramps", "go-renamed -", "added -"]);
@@ -108,7 +118,10 @@ fn pulumi_types_may_be_cyclic_deep_or_enums() {
         let properties = json!({ "colour": reference("Colour".into()), "tree": reference("T0".into()) });
         json!({ "name": "x", "types": types, "resources": { "x:index:R": { "inputProperties": properties, "properties": properties } } })
     };
-    let found = report(&mut diff_pulumi(&TempDir::new().unwrap(), &version("number", &["red"]), &version("integer", &["blue"])), 3);
+    let found = report(
+        &mut diff_pulumi(&TempDir::new().unwrap(), &version("number", &["red"]), &version("integer", &["blue"])),
+        3,
+    );
     assert_eq!(lines(&found["changes"], &["kind"]), ["removed", "type-changed", "added"]);
 }
 
@@ -118,7 +131,10 @@ fn a_pulumi_schema_compares_with_a_terraform_one_under_a_projects_overrides() {
     project.configure("[resources.p_box]\nname = 'Carton'");
     let same = write_schema(project.dir.path(), "same.json", &first_version());
     let found = report(tfbridge().arg("diff").arg(project.root.join(SCHEMA)).arg(&same), 3);
-    assert_eq!(lines(&found["changes"], &["kind", "token"]), ["removed p:index/carton:Carton", "added p:index/box:Box"]);
+    assert_eq!(
+        lines(&found["changes"], &["kind", "token"]),
+        ["removed p:index/carton:Carton", "added p:index/box:Box"]
+    );
     let found = report(project.command("diff").arg(project.root.join(SCHEMA)).arg(&same), 0);
     assert_eq!((&found["changes"], &found["bump"]), (&json!([]), &json!("none")));
 }
@@ -128,7 +144,8 @@ fn the_bump_follows_the_gravest_change() {
     let dir = TempDir::new().unwrap();
     assert_eq!(report(&mut diff(&dir, &first_version(), &grown_version()), 0)["bump"], "minor");
     assert_eq!(report(&mut diff(&dir, &first_version(), &broken_version()), 3)["bump"], "major");
-    let version = |text| json!({ "name": "x", "version": "2.3.4", "resources": { "x:index:R": { "description": text } } });
+    let version =
+        |text| json!({ "name": "x", "version": "2.3.4", "resources": { "x:index:R": { "description": text } } });
     let found = report(&mut diff_pulumi(&dir, &version("Old."), &version("New.")), 0);
     assert_eq!((&found["bump"], &found["nextVersion"]), (&json!("patch"), &json!("2.3.5")));
 }

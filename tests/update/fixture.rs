@@ -22,7 +22,8 @@ fn block(members: &Value) -> Value {
         if let Some(words) = member.as_str() {
             let mut words = words.split(' ');
             let ty = words.next().unwrap();
-            out["attributes"][name]["type"] = ty.strip_prefix("[]").map_or(json!(ty), |element| json!(["list", element]));
+            out["attributes"][name]["type"] =
+                ty.strip_prefix("[]").map_or(json!(ty), |element| json!(["list", element]));
             words.for_each(|flag| out["attributes"][name][flag] = json!(true));
         } else {
             out["block_types"][name] = match member["#"].as_str() {
@@ -38,11 +39,16 @@ fn block(members: &Value) -> Value {
 pub fn write_schema(dir: &Path, name: &str, parts: &Value) -> PathBuf {
     let mut provider = json!({ "provider": { "block": block(&parts["provider"]) } });
     for (name, members) in parts.as_object().unwrap().iter().filter(|(name, _)| *name != "provider") {
-        let (section, name) = name.strip_prefix("data.").map_or(("resource_schemas", &**name), |name| ("data_source_schemas", name));
+        let (section, name) =
+            name.strip_prefix("data.").map_or(("resource_schemas", &**name), |name| ("data_source_schemas", name));
         provider[section][name] = json!({ "version": 0, "block": block(members) });
     }
     let path = dir.join(name);
-    fs::write(&path, json!({ "format_version": "1.0", "provider_schemas": { "example.com/acme/p": provider } }).to_string()).unwrap();
+    fs::write(
+        &path,
+        json!({ "format_version": "1.0", "provider_schemas": { "example.com/acme/p": provider } }).to_string(),
+    )
+    .unwrap();
     path
 }
 

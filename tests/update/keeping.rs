@@ -29,7 +29,12 @@ fn flips_are_kept_at_any_depth_until_upstream_flips_back() {
     let (before, schema) = (project.tree(), project.read(SCHEMA));
     let found = report(&mut project.with_schema("regenerate", &flipping(true)), 0);
     assert_eq!(found["changes"], json!([]));
-    let shapes = ["provider.proxy shape single", "p_a.rules shape single", "p_a.rules.port shape list", "data.p_a.filter shape list"];
+    let shapes = [
+        "provider.proxy shape single",
+        "p_a.rules shape single",
+        "p_a.rules.port shape list",
+        "data.p_a.filter shape list",
+    ];
     assert_eq!(kept(&found), shapes);
     assert_eq!(project.read(SCHEMA), schema);
     project.assert_clean();
@@ -61,8 +66,15 @@ fn newcomers_give_way_to_published_tokens_names_and_types() {
     new["p_oven_program"] = json!({ "ramp": { "b": "number optional" } });
     let project = project_of(&old, NODE_ONLY);
     let found = report(&mut project.with_schema("regenerate", &new), 0);
-    assert_eq!(changes(&found), ["compatible added p_oven_program", "compatible added p_warp_beam", "compatible added p_warpbeam.stops"]);
-    let expected = ["p_oven.program.ramp type-name OvenProgramRamp", "p_warpbeam token p:index/warpbeam:Warpbeam", "p_warpbeam.stop name stops"];
+    assert_eq!(
+        changes(&found),
+        ["compatible added p_oven_program", "compatible added p_warp_beam", "compatible added p_warpbeam.stops"]
+    );
+    let expected = [
+        "p_oven.program.ramp type-name OvenProgramRamp",
+        "p_warpbeam token p:index/warpbeam:Warpbeam",
+        "p_warpbeam.stop name stops",
+    ];
     assert_eq!(kept(&found), expected);
 
     // What the newcomers got is published now, and stays when the others go.
@@ -77,7 +89,10 @@ fn newcomers_give_way_to_published_tokens_names_and_types() {
 fn an_id_that_is_no_longer_an_input_stays_readable() {
     let project = project_of(&json!({ "p_a": { "id": "string optional computed" } }), NODE_ONLY);
     let found = report(&mut project.with_schema("regenerate", &json!({ "p_a": { "id": "string computed" } })), 3);
-    assert_eq!((changes(&found), kept(&found)), (vec!["breaking input-removed p_a.id".into()], vec!["p_a.id name aId".into()]));
+    assert_eq!(
+        (changes(&found), kept(&found)),
+        (vec!["breaking input-removed p_a.id".into()], vec!["p_a.id name aId".into()])
+    );
 }
 
 #[test]
@@ -132,7 +147,10 @@ fn renaming_twice_leaves_an_alias_and_a_former_name_for_stacks() {
     let renames = lines(&found["changes"], &["terraform", "message"]);
     assert_eq!(renames, ["p_box renamed to `Case`", "p_box.size renamed to `volume`"]);
     let schema: Value = serde_json::from_str(&project.read(SCHEMA)).unwrap();
-    assert_eq!(lines(&schema["resources"]["p:index/case:Case"]["aliases"], &["type"]), ["p:index/box:Box", "p:index/carton:Carton"]);
+    assert_eq!(
+        lines(&schema["resources"]["p:index/case:Case"]["aliases"], &["type"]),
+        ["p:index/box:Box", "p:index/carton:Carton"]
+    );
     assert_contains(&project.read("tfbridge.lock"), &["former-names = [\"bulk\"]"]);
     project.assert_clean();
 }

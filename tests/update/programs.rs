@@ -16,7 +16,8 @@ const FLAGS: [&str; 5] = ["", "required", "optional", "optional computed", "comp
 fn versions() -> [Value; 2] {
     let mut cases: Vec<[Value; 2]> = Vec::new();
     for pair in FLAGS.iter().flat_map(|old| FLAGS.map(|new| [*old, new])) {
-        let members = pair.map(|flags| if flags.is_empty() { json!({}) } else { json!({ "x": format!("string {flags}") }) });
+        let members =
+            pair.map(|flags| if flags.is_empty() { json!({}) } else { json!({ "x": format!("string {flags}") }) });
         cases.push(members.clone().map(|members| json!({ "part": members })));
         cases.push(members);
     }
@@ -30,7 +31,10 @@ fn versions() -> [Value; 2] {
         [json!({ "x": "string optional" }), json!({ "x": "string optional sensitive deprecated" })],
         [json!({ "stop": "[]string optional" }), json!({ "stop": "[]string optional", "stops": "number optional" })],
     ]);
-    let mut versions = [json!({ "data.p_lookup": {}, "p_oven": { "door": {} } }), json!({ "data.p_lookup": {}, "p_lookup": {}, "p_oven": { "door": {} }, "p_oven_door": {} })];
+    let mut versions = [
+        json!({ "data.p_lookup": {}, "p_oven": { "door": {} } }),
+        json!({ "data.p_lookup": {}, "p_lookup": {}, "p_oven": { "door": {} }, "p_oven_door": {} }),
+    ];
     for (number, case) in cases.iter().enumerate() {
         for (version, members) in versions.iter_mut().zip(case) {
             version[format!("p_res{number}")] = members.clone();
@@ -57,8 +61,12 @@ fn bump(language: &str) -> Bump {
         let text = |key: &str| change[key].as_str().unwrap();
         // A type's name starts with its owner's.
         let name = last_part(text("token"));
-        let owner = verdicts.iter_mut().find(|(owner, _)| *owner == name || (text("subject") == "type" && name.starts_with(*owner)));
-        owner.into_iter().for_each(|(_, all)| all.push(format!("{} {} {}", text("severity"), text("kind"), text("message"))));
+        let owner = verdicts
+            .iter_mut()
+            .find(|(owner, _)| *owner == name || (text("subject") == "type" && name.starts_with(*owner)));
+        owner
+            .into_iter()
+            .for_each(|(_, all)| all.push(format!("{} {} {}", text("severity"), text("kind"), text("message"))));
     }
     Bump { project, old, verdicts }
 }
@@ -92,7 +100,8 @@ fn node_required<'a>(object: &'a Value, direction: &str) -> &'a Value {
 
 /// An object literal with every nested block, and with every other input or only the required ones.
 fn node_inputs(schema: &Value, properties: &Value, required: &Value, all: bool) -> String {
-    let given = members(properties).filter(|(name, property)| all || lists(required, name) || nested(schema, property).is_some());
+    let given = members(properties)
+        .filter(|(name, property)| all || lists(required, name) || nested(schema, property).is_some());
     let entry = |(name, property): (&String, &Value)| {
         let value = nested(schema, property).map_or("'v'".to_owned(), |(type_name, object)| {
             let literal = node_inputs(schema, &object["properties"], node_required(object, "requiredInputs"), all);
@@ -122,13 +131,22 @@ fn node_program(schema: &Value, name: &str, entity: &Value) -> String {
     for all in [true, false] {
         let _ = match (entity.get("outputs"), inputs.is_null()) {
             (Some(_), true) => writeln!(text, "sdk.{name}({{ version: '1.0.0' }});"),
-            (Some(_), false) => writeln!(text, "sdk.{name}({});", node_inputs(schema, &inputs["properties"], &inputs["required"], all)),
-            (None, _) => writeln!(text, "new sdk.{name}('r', {});", node_inputs(schema, &entity["inputProperties"], &entity["requiredInputs"], all)),
+            (Some(_), false) => {
+                writeln!(text, "sdk.{name}({});", node_inputs(schema, &inputs["properties"], &inputs["required"], all))
+            }
+            (None, _) => writeln!(
+                text,
+                "new sdk.{name}('r', {});",
+                node_inputs(schema, &entity["inputProperties"], &entity["requiredInputs"], all)
+            ),
         };
     }
     let (value_type, outputs) = match entity.get("outputs") {
         Some(outputs) => (format!("sdk.{}Result", capital(name)), outputs),
-        None => (format!("{{ [K in keyof sdk.{name}]: sdk.{name}[K] extends pulumi.OutputInstance<infer T> ? T : never }}"), entity),
+        None => (
+            format!("{{ [K in keyof sdk.{name}]: sdk.{name}[K] extends pulumi.OutputInstance<infer T> ? T : never }}"),
+            entity,
+        ),
     };
     format!("{text}declare const value: {value_type};\n{}", node_reads(schema, "value", outputs))
 }
@@ -143,7 +161,11 @@ fn failing(bump: &Bump, output: &str, extension: &str) -> BTreeSet<String> {
 }
 
 fn called(bump: &Bump, verdict: impl Fn(&str) -> bool) -> BTreeSet<String> {
-    bump.verdicts.iter().filter(|(_, changes)| changes.iter().any(|change| verdict(change))).map(|(name, _)| name.clone()).collect()
+    bump.verdicts
+        .iter()
+        .filter(|(_, changes)| changes.iter().any(|change| verdict(change)))
+        .map(|(name, _)| name.clone())
+        .collect()
 }
 
 #[test]
@@ -161,7 +183,8 @@ fn a_typescript_program_breaks_exactly_where_we_say() {
     }
     let settings = json!({ "extends": "../tsconfig.json", "compilerOptions": { "strict": true, "noEmit": true }, "files": [], "include": ["*.ts"], "exclude": [] });
     fs::write(sdk.join("programs/tsconfig.json"), settings.to_string()).unwrap();
-    let output = outcome(Command::new(sdk.join("node_modules/.bin/tsc")).args(["-p", "programs"]).current_dir(&sdk)).stdout;
+    let output =
+        outcome(Command::new(sdk.join("node_modules/.bin/tsc")).args(["-p", "programs"]).current_dir(&sdk)).stdout;
     let breaking = called(&bump, |change| change.starts_with("breaking") && !change.contains("in Python, .NET and Go"));
     let failing = failing(&bump, &output, "ts");
     let wrong: Vec<_> = failing.symmetric_difference(&breaking).map(|name| (name, &bump.verdicts[name])).collect();
@@ -173,7 +196,13 @@ fn a_typescript_program_breaks_exactly_where_we_say() {
 fn go_fields(schema: &Value, name: &str, object: &Value) -> String {
     let field = |(field, property): (&String, &Value)| {
         let inner = nested(schema, property).map(|(name, inner)| (capital(name), inner));
-        let form = if property["type"] == "array" { "[]" } else if lists(&object["required"], field) { "" } else { "*" };
+        let form = if property["type"] == "array" {
+            "[]"
+        } else if lists(&object["required"], field) {
+            ""
+        } else {
+            "*"
+        };
         let ty = inner.as_ref().map_or("string".to_owned(), |(name, _)| format!("sdk.{name}"));
         let below = inner.map(|(name, inner)| go_fields(schema, &name, inner)).unwrap_or_default();
         format!("var _ {form}{ty} = sdk.{name}{{}}.{}\n{below}", capital(field))
@@ -187,16 +216,28 @@ fn go_program(schema: &Value, name: &str, entity: &Value) -> String {
     if let Some(outputs) = entity.get("outputs") {
         let args = if entity["inputs"].is_null() { String::new() } else { format!(", &sdk.{name}Args{{}}") };
         let _ = writeln!(text, "var _, _ = sdk.{name}(nil{args})");
-        return text + &go_fields(schema, &format!("{name}Args"), &entity["inputs"]) + &go_fields(schema, &format!("{name}Result"), outputs);
+        return text
+            + &go_fields(schema, &format!("{name}Args"), &entity["inputs"])
+            + &go_fields(schema, &format!("{name}Result"), outputs);
     }
     let _ = writeln!(text, "var _, _ = sdk.New{name}(nil, \"r\", &sdk.{name}Args{{}})");
     for (field, property) in members(&entity["properties"]) {
         let inner = nested(schema, property);
-        let form = if property["type"] == "array" { "Array" } else if lists(&entity["required"], field) { "" } else { "Ptr" };
+        let form = if property["type"] == "array" {
+            "Array"
+        } else if lists(&entity["required"], field) {
+            ""
+        } else {
+            "Ptr"
+        };
         let ty = inner.map_or("pulumi.String".to_owned(), |(name, _)| format!("sdk.{name}"));
         let _ = writeln!(text, "var _ {ty}{form}Output = (&sdk.{name}{{}}).{}", capital(field));
         if entity["inputProperties"].get(field).is_some() {
-            let value = if inner.is_some() || form == "Array" { format!("{ty}{form}Output{{}}") } else { "pulumi.String(\"v\")".to_owned() };
+            let value = if inner.is_some() || form == "Array" {
+                format!("{ty}{form}Output{{}}")
+            } else {
+                "pulumi.String(\"v\")".to_owned()
+            };
             let _ = writeln!(text, "var _ = sdk.{name}Args{{{}: {value}}}", capital(field));
         }
         text += &inner.map(|(name, inner)| go_fields(schema, name, inner)).unwrap_or_default();
@@ -223,7 +264,9 @@ fn a_go_program_breaks_only_where_we_say() {
     }
     let output = outcome(&mut go(&["build", "-gcflags=-e", "./programs"])).stderr;
     let failing = failing(&bump, &output, "go");
-    let warned = called(&bump, |change| change.starts_with("breaking") || (change.starts_with("notable") && change.contains("Go")));
+    let warned = called(&bump, |change| {
+        change.starts_with("breaking") || (change.starts_with("notable") && change.contains("Go"))
+    });
     let unannounced: Vec<_> = failing.difference(&warned).map(|name| (name, &bump.verdicts[name])).collect();
     assert!(unannounced.is_empty(), "{unannounced:#?}\n{output}");
     let go_only = called(&bump, |change| change.contains("go-renamed") || change.contains("signature-changed"));

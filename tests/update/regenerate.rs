@@ -5,7 +5,9 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use crate::fixture::{SCHEMA, broken_version, changes, first_version, grown_version, lines, project, project_of, report, write_schema};
+use crate::fixture::{
+    SCHEMA, broken_version, changes, first_version, grown_version, lines, project, project_of, report, write_schema,
+};
 use crate::support::{assert_contains, fail, outcome, run};
 
 #[test]
@@ -40,7 +42,11 @@ fn the_users_own_edits_survive_a_bump() {
     project.write("README.md", "Mine.\n");
     project.write("sdk/dotnet/Mine.cs", "// Mine.\n");
     project.remove("examples/basic/Pulumi.yaml");
-    project.replace("tfbridge.toml", "[upstream]\n", "# Ask before a bump.\n[upstream]\nversion = '1.0.0' # or later\n");
+    project.replace(
+        "tfbridge.toml",
+        "[upstream]\n",
+        "# Ask before a bump.\n[upstream]\nversion = '1.0.0' # or later\n",
+    );
     run(&mut project.command("regenerate"));
     let (config, hooks) = (project.read("tfbridge.toml"), project.read("provider/hooks.go"));
 
@@ -49,7 +55,10 @@ fn the_users_own_edits_survive_a_bump() {
     assert_contains(&summary, &["from 1.0.0 to 1.1.0", "New: new resource", "`provider/go.mod`: "]);
     assert_eq!(project.read("tfbridge.toml"), config.replace("'1.0.0'", "\"1.1.0\""));
     assert_contains(&project.read("provider/go.mod"), &[own_lines, "pulumi-terraform-bridge/v3 v3.120.0"]);
-    assert_eq!([project.read("provider/hooks.go"), project.read("README.md"), project.read("sdk/dotnet/Mine.cs")], [&hooks, "Mine.\n", "// Mine.\n"]);
+    assert_eq!(
+        [project.read("provider/hooks.go"), project.read("README.md"), project.read("sdk/dotnet/Mine.cs")],
+        [&hooks, "Mine.\n", "// Mine.\n"]
+    );
     assert!(!project.root.join("examples/basic/Pulumi.yaml").exists());
     project.assert_clean();
 }
@@ -72,7 +81,10 @@ fn breaking_changes_come_before_hand_edits_and_both_stop_the_write() {
     };
     assert_contains(&run(accepting().arg("--dry-run")), &["Would change", "`Makefile`"]);
     assert_eq!(project.tree(), before);
-    assert_contains(&run(accepting().args(["--format", "markdown"])), &["### Breaking changes (1)", "### Hand edits discarded (1)"]);
+    assert_contains(
+        &run(accepting().args(["--format", "markdown"])),
+        &["### Breaking changes (1)", "### Hand edits discarded (1)"],
+    );
     project.assert_clean();
 }
 
@@ -82,7 +94,8 @@ fn an_edited_left_over_and_a_file_in_the_way_are_hand_edits_too() {
     project.write("sdk/dotnet/Old.cs", "// Mine.\n");
     project.write("sdk/dotnet/New.cs", "// Mine.\n");
     let found = report(project.with_schema("regenerate", &broken_version()).arg("--allow-breaking"), 1);
-    let edited: serde_json::Value = found["files"].as_array().unwrap().iter().filter(|file| file["edited"] == true).cloned().collect();
+    let edited: serde_json::Value =
+        found["files"].as_array().unwrap().iter().filter(|file| file["edited"] == true).cloned().collect();
     assert_eq!(lines(&edited, &["action", "path"]), ["update sdk/dotnet/New.cs", "remove sdk/dotnet/Old.cs"]);
 }
 
@@ -104,7 +117,8 @@ fn dropping_a_language_removes_its_folder() {
     project.replace("tfbridge.toml", "[package]\n", "[package]\nlanguages = ['dotnet']\n");
     assert!(project.findings(1).contains(&"left-over sdk/go/p/box.go".to_owned()));
     run(&mut project.command("regenerate"));
-    let left: Vec<_> = fs::read_dir(project.root.join("sdk")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    let left: Vec<_> =
+        fs::read_dir(project.root.join("sdk")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     assert_eq!(left, ["dotnet"]);
     project.assert_clean();
 }
@@ -149,7 +163,10 @@ fn a_new_credential_that_is_not_secret_gets_a_warning() {
     parts["provider"] = json!({ "api_token": "string optional", "db_password": "string optional", "password": "string optional sensitive" });
     let project = project();
     let warning = outcome(project.with_schema("regenerate", &parts).arg("--dry-run")).stderr;
-    assert_contains(&warning, &["[provider.properties]\n  api_token = { secret = true }\n  db_password = { secret = true }\n"]);
+    assert_contains(
+        &warning,
+        &["[provider.properties]\n  api_token = { secret = true }\n  db_password = { secret = true }\n"],
+    );
     project.append_config("[provider.properties]\napi_token = { secret = true }");
     let warning = outcome(&mut project.with_schema("regenerate", &parts)).stderr;
     assert!(warning.contains("db_password") && !warning.contains("api_token"), "{warning}");
@@ -159,9 +176,15 @@ fn a_new_credential_that_is_not_secret_gets_a_warning() {
 fn a_version_and_a_schema_that_part_ways_get_a_warning() {
     let project = project();
     run(project.with_schema("regenerate", &first_version()).args(["--upstream-version", "v1.0.0"]));
-    assert_contains(&outcome(&mut project.with_schema("regenerate", &grown_version())).stderr, &["still pinned to 1.0.0"]);
+    assert_contains(
+        &outcome(&mut project.with_schema("regenerate", &grown_version())).stderr,
+        &["still pinned to 1.0.0"],
+    );
     project.replace("tfbridge.toml", "\"1.0.0\"", "\"1.2.0\"");
-    assert_contains(&outcome(&mut project.command("regenerate")).stderr, &["the config says 1.2.0", "--upstream-version 1.2.0"]);
+    assert_contains(
+        &outcome(&mut project.command("regenerate")).stderr,
+        &["the config says 1.2.0", "--upstream-version 1.2.0"],
+    );
 }
 
 #[test]
@@ -213,7 +236,10 @@ fn a_new_go_mod_moves_the_pins_and_a_conflict_comes_after_breaking_changes() {
     let before = project.tree();
     let too_new = go_mod("require github.com/hashicorp/terraform-plugin-go v0.31.0");
     for (parts, code) in [(grown_version(), 1), (broken_version(), 3)] {
-        assert_contains(&fail(project.with_schema("regenerate", &parts).args(["--go-mod", &too_new]), code), &["terraform-plugin-go"]);
+        assert_contains(
+            &fail(project.with_schema("regenerate", &parts).args(["--go-mod", &too_new]), code),
+            &["terraform-plugin-go"],
+        );
     }
     assert_eq!(project.tree(), before);
 }

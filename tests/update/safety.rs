@@ -49,7 +49,11 @@ fn after_a_kill_the_next_run_ends_in_the_same_bytes() {
         // On a busy machine the run may end before the kill arrives.
         let killed = (0..20).find_map(|_| {
             let project = project_of(&many(1), DOTNET_ONLY);
-            let mut child = start(project.with_schema("regenerate", &many(2)).args(["--allow-breaking", "--upstream-version", "2.0.0"]));
+            let mut child = start(project.with_schema("regenerate", &many(2)).args([
+                "--allow-breaking",
+                "--upstream-version",
+                "2.0.0",
+            ]));
             reaches(&mut child, || moment(&project.root));
             child.kill().unwrap();
             child.wait().unwrap();
@@ -106,9 +110,13 @@ fn a_write_that_fails_changes_nothing() {
     assert_contains(&fail(&mut limited, 2), &["cannot write", "nothing was changed"]);
     assert_eq!(project.tree(), before);
 
-    let set_mode = |mode| fs::set_permissions(project.root.join("sdk/dotnet/Box.cs"), PermissionsExt::from_mode(mode)).unwrap();
+    let set_mode =
+        |mode| fs::set_permissions(project.root.join("sdk/dotnet/Box.cs"), PermissionsExt::from_mode(mode)).unwrap();
     set_mode(0o444);
-    assert_contains(&fail(&mut project.with_schema("regenerate", &grown_version()), 2), &["`sdk/dotnet/Box.cs` is read-only"]);
+    assert_contains(
+        &fail(&mut project.with_schema("regenerate", &grown_version()), 2),
+        &["`sdk/dotnet/Box.cs` is read-only"],
+    );
     assert_eq!(project.tree(), before);
     set_mode(0o750);
     run(&mut project.with_schema("regenerate", &grown_version()));
@@ -121,7 +129,8 @@ fn two_runs_take_turns() {
     let before = project.tree();
     let rival = File::open(&project.root).unwrap();
     rival.lock().unwrap();
-    let mut runs = [grown_version(), broken_version()].map(|parts| start(project.with_schema("regenerate", &parts).arg("--allow-breaking")));
+    let mut runs = [grown_version(), broken_version()]
+        .map(|parts| start(project.with_schema("regenerate", &parts).arg("--allow-breaking")));
     for child in &mut runs {
         let mut line = String::new();
         BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
@@ -136,7 +145,14 @@ fn two_runs_take_turns() {
 
 #[test]
 fn nothing_is_written_or_removed_through_a_link() {
-    for (link, code) in [("sdk/dotnet", 2), ("sdk", 2), (".tfbridge", 2), ("tfbridge.toml", 2), ("sdk/dotnet/Box.cs", 0), ("sdk/dotnet/Old.cs", 0)] {
+    for (link, code) in [
+        ("sdk/dotnet", 2),
+        ("sdk", 2),
+        (".tfbridge", 2),
+        ("tfbridge.toml", 2),
+        ("sdk/dotnet/Box.cs", 0),
+        ("sdk/dotnet/Old.cs", 0),
+    ] {
         let project = project();
         let outside = project.dir.path().join("outside");
         fs::create_dir(&outside).unwrap();

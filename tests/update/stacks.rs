@@ -75,7 +75,11 @@ fn a_stack_from_random_3_1_survives_the_bump_to_3_9() {
     let values = stack.outputs();
 
     project.replace("tfbridge.toml", "version = \"0.1.0\"", "version = \"0.2.0\"");
-    run(project.command("regenerate").arg("--schema").arg(provider_schema("random", "3.9.0", dir.path())).args(["--upstream-version", "3.9.0"]));
+    run(project
+        .command("regenerate")
+        .arg("--schema")
+        .arg(provider_schema("random", "3.9.0", dir.path()))
+        .args(["--upstream-version", "3.9.0"]));
     stack.install(&Plugin::build(&project.root, Some(&provider_executable("random", "3.9.0"))));
     stack.up_unchanged();
     stack.refresh();

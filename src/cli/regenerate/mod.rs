@@ -158,7 +158,8 @@ fn revise(args: &Args, site: &Site, project: &mut Project, ui: &Ui) -> Result<(P
 
     // No file can be planned without pins, but breaking changes still come first.
     let changes = site.published(project).and_then(|old| revision::changes_since(&old, project, &package)).ok();
-    let Some((changes, stop)) = changes.as_ref().and_then(|changes| Some((changes, stops(args, changes, 0).pop()?))) else {
+    let Some((changes, stop)) = changes.as_ref().and_then(|changes| Some((changes, stops(args, changes, 0).pop()?)))
+    else {
         return Err(conflict);
     };
     ui.error(&conflict);
