@@ -7,6 +7,8 @@ mod cli;
 mod compat;
 mod emit;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod gomod;
 mod json;
 mod model;

@@ -1,0 +1,155 @@
+#!/usr/bin/env python3
+"""Times tfbridge beside Pulumi's own route to a schema and four SDKs, and beside a copy of its output.
+
+It needs ../shared, for the providers' schemas and for Pulumi's tools.
+"""
+
+import argparse
+import contextlib
+import gzip
+import json
+import os
+import shutil
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+REPO = Path(__file__).resolve().parent.parent
+SHARED = REPO.parent / "shared"
+TFBRIDGE = REPO / "target/release/tfbridge"
+VERSIONS = {"random": "3.9.0", "openstack": "1.31.0", "google": "7.33.0", "aws": "6.46.0"}
+SCALED = "google-x10"
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+    finished: bool = True
+
+
+def measure(command: Sequence[str | Path], limit: float | None = None) -> Cost:
+    """Runs a command that must succeed, or be stopped at the limit. Memory is that of its largest process."""
+    os.sync()
+    with tempfile.NamedTemporaryFile("r") as usage:
+        # GNU time stands between us, since a child of this process starts with this process's peak memory.
+        timed = ["time", "--format=%M", f"--output={usage.name}", *command]
+        start = time.perf_counter()
+        process = subprocess.Popen(timed, stdout=subprocess.DEVNULL, start_new_session=True)
+        # GNU time outlives SIGINT, and then reports on the command that it ended.
+        timer = threading.Timer(limit or 86400, os.killpg, [process.pid, signal.SIGINT])
+        timer.start()
+        _, status, resources = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        timer.cancel()
+        process.returncode = status
+        if status != 0 and (limit is None or wall < limit):
+            sys.exit(f"failed: {command}")
+        kilobytes = int(usage.read().split()[-1])
+    return Cost(wall, resources.ru_utime + resources.ru_stime, kilobytes / 1024, status == 0)
+
+
+def median(costs: Sequence[Cost]) -> Cost:
+    return Cost(
+        statistics.median(cost.wall for cost in costs),
+        statistics.median(cost.cpu for cost in costs),
+        statistics.median(cost.megabytes for cost in costs),
+    )
+
+
+def write_schema(name: str, path: Path) -> None:
+    """`SCALED` is google with each resource and data source ten times, under other names."""
+    provider = "google" if name == SCALED else name
+    text = gzip.decompress((SHARED / f"schemas/{provider}-{VERSIONS[provider]}.json.gz").read_bytes())
+    if name == SCALED:
+        schema = json.loads(text)
+        for sections in schema["provider_schemas"].values():
+            for section in ("resource_schemas", "data_source_schemas"):
+                sections[section] = {
+                    key.replace("_", f"_c{copy}_", 1): value
+                    for key, value in sections[section].items()
+                    for copy in range(10)
+                }
+        text = json.dumps(schema, separators=(",", ":")).encode()
+    path.write_bytes(text)
+
+
+def ours(schema: Path, work: Path, runs: int) -> dict[str, Cost]:
+    """The commands take turns, so that a slow moment of the machine falls on all of them."""
+    project, copy = work / "project", work / "copy"
+    commands: dict[str, list[str | Path]] = {
+        "new": [TFBRIDGE, "-q", "new", "--schema", schema, "--out", project],
+        "cp -r": ["cp", "-r", project, copy],
+        "check": [TFBRIDGE, "-q", "check", "-C", project],
+        "regenerate": [TFBRIDGE, "-q", "regenerate", "-C", project],
+    }
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(runs):
+        for folder in (project, copy):
+            shutil.rmtree(folder, ignore_errors=True)
+        for name, command in commands.items():
+            costs[name].append(measure(command))
+    sizes = [path.stat().st_size for path in project.rglob("*") if path.is_file()]
+    print(f"{schema.stem}: {len(sizes)} files, {sum(sizes) / 1e6:.1f} MB", file=sys.stderr)
+    return {name: median(all_runs) for name, all_runs in costs.items()}
+
+
+def pulumi(name: str, work: Path, limit: float) -> Cost:
+    """The dynamic bridge's schema, then Pulumi's generators for four languages. Downloads are not timed."""
+    tools = SHARED / "tools"
+    folder = subprocess.check_output([tools / "pulumi-tools"], text=True).strip()
+    subprocess.check_output([tools / "provider-schema", "--binary", name, VERSIONS[name]])
+    schema = work / "official.json"
+    to_file = ["sh", "-c", 'exec "$@" >"$0"', str(schema)]
+    first = measure([*to_file, tools / "official-schema", name, VERSIONS[name]])
+    second = measure([f"{folder}/official-sdk", schema, work / "official"], max(limit - first.wall, 1))
+    megabytes = max(first.megabytes, second.megabytes)
+    return Cost(first.wall + second.wall, first.cpu + second.cpu, megabytes, second.finished)
+
+
+def row(name: str, command: str, cost: Cost, base: Cost) -> str:
+    mark = "" if cost.finished else "> "
+    measures = [(cost.wall, base.wall, 2), (cost.cpu, base.cpu, 2), (cost.megabytes, base.megabytes, 0)]
+    cells = [f"{mark}{value:.{digits}f} ({mark}{value / of:.2f}x)" for value, of, digits in measures]
+    return f"| {name} | {command} | {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("providers", nargs="*", default=[*VERSIONS, SCALED])
+    parser.add_argument("--runs", type=int, default=5, help="runs of our commands, of which the median counts")
+    parser.add_argument("--limit", type=float, default=900, help="seconds after which Pulumi's route is stopped")
+    parser.add_argument("--pulumi-on-aws", action="store_true", help="run Pulumi's route on aws too")
+    parser.add_argument("--no-pulumi", action="store_true", help="leave Pulumi's route out")
+    options = parser.parse_args()
+    os.environ["CGO_ENABLED"] = "0"
+    if not shutil.which("time") or not SHARED.is_dir():
+        sys.exit(f"the benchmark needs GNU time (Debian's package `time`) and {SHARED}")
+    subprocess.run(["cargo", "build", "--quiet", "--locked", "--release"], cwd=REPO, check=True)
+
+    print("| provider | command | wall s | CPU s | peak MB |\n| --- | --- | --: | --: | --: |")
+    news: dict[str, Cost] = {}
+    for name in options.providers:
+        with tempfile.TemporaryDirectory() as folder:
+            work = Path(folder)
+            write_schema(name, work / f"{name}.json")
+            costs = ours(work / f"{name}.json", work, options.runs)
+            if name in VERSIONS and not options.no_pulumi and (name != "aws" or options.pulumi_on_aws):
+                costs["Pulumi's route"] = pulumi(name, work, options.limit)
+        news[name] = costs["new"]
+        for command, cost in costs.items():
+            print(row(name, command, cost, costs["new"]), flush=True)
+    with contextlib.suppress(KeyError):
+        print(row(SCALED, "new, against google's", news[SCALED], news["google"]))
+
+
+if __name__ == "__main__":
+    main()
