@@ -2,6 +2,7 @@
 
 mod curly;
 mod dotnet;
+mod dynamic;
 mod file_names;
 mod go;
 mod go_module;

@@ -1,25 +1,126 @@
-//! The python SDK.
+//! The Python SDK: one file for each resource and function, which also holds its nested types.
 
-use super::sdk::Sdk;
-use crate::model::Package;
+mod classes;
+mod entities;
+mod example;
+mod fields;
+mod indexes;
+mod manifest;
+mod names;
+mod syntax;
+mod types;
+
+use std::sync::LazyLock;
+
+use include_dir::include_dir;
+use serde::Serialize;
+
+use self::indexes::Exported;
+use self::names::Names;
+use self::types::File;
+use super::dynamic::text::Readme;
+use super::dynamic::{Marked, Module, Outline};
+use super::sdk::{PluginRecord, Sdk};
+use super::templates::Templates;
+use crate::error::Result;
+use crate::model::{Owner, Package};
 use crate::plan::PlannedFile;
 
-struct Empty;
+/// One resource can own tens of thousands of types. Only this many have a view at a time.
+const TYPES_AT_A_TIME: usize = 128;
 
-pub fn sdk(_: &Package) -> Box<dyn Sdk + '_> {
-    Box::new(Empty)
+static TEMPLATES: LazyLock<Templates> =
+    LazyLock::new(|| Templates::load(&include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/python")));
+
+pub fn sdk(package: &Package) -> Box<dyn Sdk + '_> {
+    let outline = Outline::new(package);
+    Box::new(Python { names: Names::new(package, &outline), package, outline })
 }
 
-impl Sdk for Empty {
-    fn files(&self) -> Vec<PlannedFile<'_>> {
-        Vec::new()
+fn source_file(template: &str, view: &impl Serialize) -> Result<Vec<u8>> {
+    TEMPLATES.render(template, &Marked::new(view))
+}
+
+struct Python<'a> {
+    package: &'a Package,
+    outline: Outline,
+    names: Names<'a>,
+}
+
+impl Python<'_> {
+    fn owner_file(&self, owner: Owner) -> Result<Vec<u8>> {
+        let file = File::new(self, owner);
+        let mut text = match owner {
+            Owner::Config => source_file("header.py", &file.header())?,
+            Owner::Provider => source_file("resource.py", &file.resource(None))?,
+            Owner::Resource(at) => source_file("resource.py", &file.resource(Some(at)))?,
+            Owner::Function(at) => source_file("function.py", &file.function(at))?,
+        };
+        for types in Module::types_of(self.package, owner).chunks(TYPES_AT_A_TIME) {
+            text.extend(TEMPLATES.render("nested.py", &file.nested(types))?);
+        }
+        if let Some(imports) = file.shared_types() {
+            text.extend(TEMPLATES.render("shared.py", &imports)?);
+        }
+        Ok(text)
     }
 
-    fn example(&self, _: usize) -> String {
-        String::new()
+    fn readme(&self) -> Result<Vec<u8>> {
+        let example = (!self.package.resources.is_empty()).then(|| self.program(0));
+        TEMPLATES.render("README.md", &Readme::new(&self.package.meta, &self.package.meta.python_package, example))
+    }
+
+    fn module_files<'s>(&'s self, at: usize, module: &'s Module, files: &mut Vec<PlannedFile<'s>>) {
+        let path = |name: &str| self.path(&self.names.modules[at], name);
+        for exported in self.indexes(module) {
+            let stem = match exported {
+                Exported::Entities => "__init__",
+                Exported::Inputs => "_inputs",
+                Exported::Outputs => "outputs",
+            };
+            for (suffix, template) in [("py", "index.py"), ("pyi", "index.pyi")] {
+                let render = move || source_file(template, &self.index(at, exported));
+                files.push(PlannedFile::generated(path(&format!("{stem}.{suffix}")), render));
+            }
+        }
+        files.extend(module.owners().map(|owner| {
+            PlannedFile::generated(path(&format!("{}.py", self.names.stem(owner))), move || self.owner_file(owner))
+        }));
+    }
+
+    /// `module` is empty for the root.
+    fn path(&self, module: &str, name: &str) -> String {
+        let slash = if module.is_empty() { "" } else { "/" };
+        format!("sdk/python/{}/{module}{slash}{name}", self.package.meta.python_package)
+    }
+}
+
+impl Sdk for Python<'_> {
+    fn files(&self) -> Vec<PlannedFile<'_>> {
+        let meta = &self.package.meta;
+        let mut files = vec![
+            PlannedFile::generated("sdk/python/pyproject.toml", || manifest::pyproject(meta, &self.names.modules[1..])),
+            PlannedFile::generated("sdk/python/README.md", || self.readme()),
+            PlannedFile::generated("sdk/python/.gitignore", || TEMPLATES.render("gitignore", &self.identity())),
+            PlannedFile::generated(self.path("", "py.typed"), || Ok(Vec::new())),
+            PlannedFile::generated(self.path("", "pulumi-plugin.json"), || PluginRecord::new(meta).render()),
+            PlannedFile::generated(self.path("", "_utilities.py"), || source_file("utilities.py", &self.identity())),
+            PlannedFile::generated(self.path("config", "__init__.py"), || source_file("config.py", &self.config())),
+            PlannedFile::generated(self.path("config", "__init__.pyi"), || source_file("config.pyi", &self.config())),
+            PlannedFile::generated(self.path("config", "outputs.py"), || self.owner_file(Owner::Config)),
+        ];
+        for (at, module) in self.outline.modules.iter().enumerate() {
+            self.module_files(at, module, &mut files);
+        }
+        files
+    }
+
+    fn example(&self, resource: usize) -> String {
+        self.program(resource)
     }
 
     fn renames(&self) -> Vec<String> {
-        Vec::new()
+        let properties = fields::renames(self.package);
+        self.names.renames.iter().chain(&properties).map(|rename| format!("In Python, {rename}")).collect()
     }
 }

@@ -1,0 +1,116 @@
+//! TypeScript types: of members, and the nested types in their owner's file.
+
+use serde::Serialize;
+
+use super::Node;
+use super::syntax::{key, property_comment};
+use crate::emit::dynamic::{Module, Outline, is_demanded};
+use crate::model::{Owner, Property, Type, TypeId};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// What a program receives.
+    Output,
+    /// What the plain form of a function takes.
+    Plain,
+    /// What takes Outputs and promises, at every level.
+    Input,
+}
+
+/// The two namespaces at the end of a file.
+#[derive(Serialize)]
+pub struct Nested<'a> {
+    inputs: Vec<Interface<'a>>,
+    outputs: Vec<Interface<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Interface<'a> {
+    pub name: &'a str,
+    /// Each with its comment.
+    pub members: Vec<String>,
+}
+
+impl Node<'_> {
+    pub(super) fn nested(&self, owner: Owner) -> Nested<'_> {
+        let mut nested = Nested { inputs: Vec::new(), outputs: Vec::new() };
+        for &id in Module::types_of(self.package, owner) {
+            let properties = &self.package[id].properties;
+            let comments: Vec<_> = properties.iter().map(|property| property_comment(property, "        ")).collect();
+            let interface = |name, form| Interface {
+                name,
+                members: properties.iter().zip(&comments).map(|(p, comment)| self.member(owner, comment, p, form)).collect(),
+            };
+            let name = self.names.of_type(id);
+            match self.names.of_lifted_type(id) {
+                Some(lifted) => nested.inputs.extend([interface(name, Form::Plain), interface(lifted, Form::Input)]),
+                None if self.outline.is_input(self.package, id) => nested.inputs.push(interface(name, Form::Input)),
+                None => {}
+            }
+            if Outline::is_output(self.package, id) {
+                nested.outputs.push(interface(name, Form::Output));
+            }
+        }
+        nested
+    }
+
+    /// `name: Type` or `name?: Type`, after `prefix`, as the file of `from` writes it.
+    pub(super) fn member(&self, from: Owner, prefix: &str, property: &Property, form: Form) -> String {
+        let required = match form {
+            Form::Output => property.required_output,
+            Form::Plain | Form::Input => is_demanded(property, property.required_input),
+        };
+        self.member_with(from, prefix, property, form, required)
+    }
+
+    pub(super) fn member_with(&self, from: Owner, prefix: &str, property: &Property, form: Form, required: bool) -> String {
+        let mut out = String::with_capacity(prefix.len() + property.name.len() + 64);
+        out.extend([prefix, &key(&property.name), if required { ": " } else { "?: " }]);
+        self.push_type(&mut out, from, &property.ty, form, required);
+        out
+    }
+
+    pub(super) fn output_type(&self, from: Owner, ty: &Type, required: bool) -> String {
+        let mut out = String::new();
+        self.push_type(&mut out, from, ty, Form::Output, true);
+        if !required && *ty != Type::Any {
+            out.push_str(" | undefined");
+        }
+        out
+    }
+
+    fn push_type(&self, out: &mut String, from: Owner, ty: &Type, form: Form, required: bool) {
+        let wrapped = form == Form::Input && *ty != Type::Any;
+        if wrapped {
+            out.push_str("pulumi.Input<");
+        }
+        match ty {
+            Type::Bool => out.push_str("boolean"),
+            Type::Integer | Type::Number => out.push_str("number"),
+            Type::String => out.push_str("string"),
+            Type::Any => out.push_str("any"),
+            Type::List(element) => {
+                self.push_type(out, from, element, form, true);
+                out.push_str("[]");
+            }
+            Type::Map(element) => {
+                out.push_str("{ [key: string]: ");
+                self.push_type(out, from, element, form, true);
+                out.push_str(" }");
+            }
+            Type::Object(id) => self.push_reference(out, from, *id, form),
+        }
+        if wrapped {
+            out.push_str(if required { ">" } else { " | undefined>" });
+        }
+    }
+
+    fn push_reference(&self, out: &mut String, from: Owner, id: TypeId, form: Form) {
+        let owner = self.package[id].owner;
+        if owner != from {
+            out.extend(["import(\"", self.names.root_from(from), "/", &self.names.path(owner), "\")."]);
+        }
+        let lifted = self.names.of_lifted_type(id).filter(|_| form == Form::Input);
+        out.extend([if form == Form::Output { "outputs." } else { "inputs." }, lifted.unwrap_or(self.names.of_type(id))]);
+    }
+}
