@@ -40,8 +40,9 @@ pub fn behaves_as_specified<L: Language>() {
 }
 
 pub fn sends_every_awkward_input<L: Language>() {
-    let repo = corpus::awkward();
-    check::<L>(&repo, cases_from_schema(&repo.schema()));
+    for repo in [corpus::awkward(), corpus::fixture("shared")] {
+        check::<L>(&repo, cases_from_schema(&repo.schema()));
+    }
 }
 
 /// Panics unless our SDK gives what each case expects.

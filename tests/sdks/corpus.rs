@@ -1,7 +1,6 @@
 //! The inputs that the SDKs are generated from, and the check that they compile.
 
 use std::fs;
-use std::io::Read;
 use std::path::Path;
 use std::time::Instant;
 
@@ -40,17 +39,15 @@ pub fn shop() -> Repo {
 
 /// The fixture with the names and shapes that break generators.
 pub fn awkward() -> Repo {
-    fixture("odd-works")
+    fixture("odd")
 }
 
 /// A release such as `tls-4.3.0`, if the schemas of released providers are at hand.
 pub fn released(release: &str) -> Option<Repo> {
     let path = support::shared("schemas")?.join(format!("{release}.json.gz"));
     Some(Repo::scaffold(release, || {
-        let mut schema = Vec::new();
-        flate2::read::GzDecoder::new(fs::File::open(path).unwrap()).read_to_end(&mut schema).unwrap();
         let overrides = if release.starts_with("aws-") { SHARED_AWS_TYPES } else { "" };
-        Recipe { schema, overrides: overrides.to_owned(), ..Recipe::default() }
+        Recipe { schema: support::gunzip(&path), overrides: overrides.to_owned(), ..Recipe::default() }
     }))
 }
 
@@ -77,7 +74,7 @@ fn stems(dir: &Path, suffix: &str) -> Vec<String> {
 }
 
 pub fn awkward_inputs_compile<L: Language>() {
-    let mut repos = vec![shop(), awkward(), fixture("bare")];
+    let mut repos = vec![shop(), awkward(), fixture("bare"), fixture("mill-pond"), fixture("shared")];
     repos.extend(invented("made"));
     repos.extend(invented("reports"));
     L::compile(&repos);

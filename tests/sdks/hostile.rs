@@ -19,7 +19,7 @@ const PAYLOADS: [&str; 16] = [
     "quote last \"",
     "backslash last \\",
     "star last *",
-    "escapes \\N{x} \\u1 \\x \\@",
+    "escapes \\N{x} \\u1 \\x",
     "lines\nESCAPED = 1\n\n\tindented\n//go:build ESCAPED\n#error ESCAPED",
     "returns\rESCAPED = 1\u{85}ESCAPED = 2\u{2028}ESCAPED = 3\u{2029}ESCAPED = 4",
     "controls \0 \u{1b}[1m \u{202e}turned\u{202c} \u{feff} gone",

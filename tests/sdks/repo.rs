@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use serde_json::Value;
 
 use crate::support;
+pub use crate::support::tfbridge;
 
 #[derive(Clone)]
 pub struct Repo {
@@ -60,6 +62,16 @@ impl Repo {
         fs::read_dir(self.dir.join("provider/cmd")).unwrap().next().unwrap().unwrap().path().join("schema.json")
     }
 
+    /// The Terraform schema that the repo was made from.
+    pub fn upstream_schema(&self) -> PathBuf {
+        self.dir.join("../../inputs").join(&self.label).join("schema.json")
+    }
+
+    /// The Pulumi package's name.
+    pub fn package(&self) -> String {
+        self.schema()["name"].as_str().unwrap().to_owned()
+    }
+
     /// The Pulumi schema.
     pub fn schema(&self) -> Value {
         serde_json::from_slice(&fs::read(self.schema_path()).unwrap()).unwrap()
@@ -85,10 +97,6 @@ fn merge(base: &mut toml::Table, over: toml::Table) {
     }
 }
 
-pub fn tfbridge() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_tfbridge"))
-}
-
 /// An empty folder. It is kept after the run, for a look at what failed.
 pub fn scratch(name: &str) -> PathBuf {
     let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sdks").join(name);
@@ -97,6 +105,13 @@ pub fn scratch(name: &str) -> PathBuf {
     }
     fs::create_dir_all(&dir).unwrap();
     dir
+}
+
+/// A scratch folder below `parent` that no other call gets.
+pub fn unique_scratch(parent: &str) -> PathBuf {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    once(parent, |_| ());
+    scratch(&format!("{parent}/{}", COUNT.fetch_add(1, Ordering::Relaxed)))
 }
 
 /// The scratch folder `name`, which the first caller fills while the others wait.
@@ -133,4 +148,12 @@ pub fn run(command: &mut Command) -> String {
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     assert!(output.status.success(), "{command:?}: {}\n{stdout:.6000}\n{stderr:.6000}", output.status);
     stdout.into_owned()
+}
+
+/// Runs a driver whose last two arguments are a file of cases and the file to write their records to.
+pub fn observed(driver: &mut Command, cases: &[Value]) -> Vec<Value> {
+    let dir = unique_scratch("observed");
+    fs::write(dir.join("cases.json"), serde_json::to_vec(cases).unwrap()).unwrap();
+    run(driver.arg(dir.join("cases.json")).arg(dir.join("records.json")));
+    serde_json::from_slice(&fs::read(dir.join("records.json")).unwrap()).unwrap()
 }

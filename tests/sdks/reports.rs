@@ -81,8 +81,8 @@ fn members_named_as_their_class_get_a_csharp_name() {
 
 #[test]
 fn names_with_another_prefix_are_kept_whole() {
-    let schema = corpus::awkward().schema();
-    for name in ["OddWorksPump", "StressTest"] {
+    let schema = corpus::fixture("mill-pond").schema();
+    for name in ["MillpondGate", "MillPondPump", "FlowTest"] {
         assert!(resource(&schema, name).is_object());
     }
 }
