@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::text::Source;
 
-const EXAMPLES_START: &str = "\n\n## Example Usage\n\n<!--Start PulumiCodeChooser -->";
+const EXAMPLES_START: &str = "## Example Usage\n\n<!--Start PulumiCodeChooser -->";
 const EXAMPLES_END: &str = "<!--End PulumiCodeChooser -->";
 
 pub type Properties = BTreeMap<String, Property>;
@@ -303,7 +303,7 @@ impl From<String> for Fingerprint {
         let mut hasher = DefaultHasher::new();
         // Examples are made from the inputs, whose changes are told already.
         let (before, rest) = text.split_once(EXAMPLES_START).unwrap_or((&text, ""));
-        let prose = [before, rest.split_once(EXAMPLES_END).map_or(rest, |(_, after)| after)];
+        let prose = [before, rest.split_once(EXAMPLES_END).map_or(rest, |(_, after)| after)].map(str::trim);
         prose.hash(&mut hasher);
         if prose == ["", ""] { Self::default() } else { Self(hasher.finish()) }
     }

@@ -96,7 +96,7 @@ impl Outcome {
             },
             self.changes.render(format, all) + "\n",
             list("Kept as published, in the lock", self.kept.iter().map(Keeping::sentence).collect()),
-            list("Go modules", pins.collect()),
+            list(if self.written { "Corrected in go.mod" } else { "To correct in go.mod" }, pins.collect()),
             list(edits_title, edits.collect()),
             format!(
                 "{done} {}: {created} new, {updated} updated, {removed} removed.\n",
