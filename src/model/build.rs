@@ -4,18 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use super::Section;
-use super::csharp;
+use super::checks::{check_module_case, check_settings};
+use super::describe::Described;
 use super::fields::Builder;
-use super::members::deprecation;
-use super::names::is_identifier;
+use super::publish::publish;
 use super::rules::Rules;
 use super::tokens::{self, Entry, Tokens};
-use super::types::{self, Tree};
-use super::{Doc, Entity, Field, Function, Mention, Metadata, Owner, Package, Property, Resource, Token, Type};
-use crate::error::{Error, Result};
+use super::{Doc, Entity, Mention, Metadata, Package, Resource, Section, Token};
+use crate::error::Result;
 use crate::project::{EntityOverride, KeptEntity, Project};
-use crate::terraform::docs::{Import, Page};
+use crate::terraform::docs::Page;
 use crate::terraform::{Block, Named, Schema};
 
 const PROVIDER_DOC: &str = "An explicit provider. Pass it to a resource or function to use these settings \
@@ -85,31 +83,15 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
             upstream: settings,
             ..Resource::default()
         },
-        resources: (resource_entries.iter().zip(resources))
-            .map(|(entry, upstream)| resource(entry, resource_group.head(entry, &upstream, &mentions), upstream))
-            .collect(),
-        functions: (function_entries.iter().zip(functions))
-            .map(|(entry, upstream)| {
-                let Head { doc, deprecation, .. } = function_group.head(entry, &upstream, &mentions);
-                Function {
-                    token: entry.token.clone(),
-                    aliases: entry.aliases.clone(),
-                    doc,
-                    deprecation,
-                    properties: Vec::new(),
-                    types: Vec::new(),
-                    upstream,
-                }
-            })
-            .collect(),
+        resources: resources.into_iter().map(Described::resource).collect(),
+        functions: functions.into_iter().map(Described::function).collect(),
         meta,
         config: Vec::new(),
         types: Vec::new(),
         config_types: Vec::new(),
         renames,
     };
-    publish_types(&mut package, &mut config, &resource_entries, &function_entries);
-    finish(&mut package);
+    publish(&mut package, &mut config, &resource_entries, &function_entries);
     check_module_case(project, &package)?;
     Ok(package)
 }
@@ -126,13 +108,6 @@ struct Group<'a> {
     rules: &'a Rules<'a>,
     schemas: &'a Named<Schema>,
     pages: &'a BTreeMap<String, Page>,
-}
-
-/// What is said of an entity as a whole.
-struct Head {
-    doc: Doc,
-    import_doc: Doc,
-    deprecation: Option<String>,
 }
 
 impl<'a> Context<'a> {
@@ -165,15 +140,16 @@ impl<'a> Context<'a> {
             .collect())
     }
 
-    fn entities(
+    fn entities<'e>(
         &self,
-        group: &Group,
-        entries: &[Entry],
-        mentions: &HashMap<&str, Mention>,
+        group: &Group<'e>,
+        entries: &'e [Entry],
+        mentions: &'e HashMap<&str, Mention>,
         renames: &mut Vec<String>,
-    ) -> Result<Vec<Entity>> {
-        let build = |entry: &Entry| {
+    ) -> Result<Vec<Described<'e>>> {
+        let build = |entry: &'e Entry| {
             let name = entry.terraform_name;
+            let page = group.pages.get(name);
             let mut builder = Builder {
                 config: &self.project.config,
                 section: group.section,
@@ -183,7 +159,7 @@ impl<'a> Context<'a> {
                 rules: group.rules.properties(name),
                 strict: self.strict,
                 kept: entry.kept,
-                page: group.pages.get(name),
+                page,
                 entities: mentions,
                 renames: Vec::new(),
             };
@@ -192,7 +168,7 @@ impl<'a> Context<'a> {
             if self.strict {
                 check_settings(group.rules, &entry.settings, &entity)?;
             }
-            Ok((entity, builder.renames))
+            Ok((Described { entry, upstream: entity, page, entities: mentions }, builder.renames))
         };
         let mut entities = Vec::with_capacity(entries.len());
         for built in entries.par_iter().map(build).collect::<Vec<Result<_>>>() {
@@ -203,7 +179,7 @@ impl<'a> Context<'a> {
         if self.strict {
             group
                 .rules
-                .check_properties(entities.iter().map(|entity| (entity.terraform_name.as_str(), &entity.fields[..])))?;
+                .check_properties(entities.iter().map(|it| (it.entry.terraform_name, &it.upstream.fields[..])))?;
         }
         Ok(entities)
     }
@@ -237,179 +213,4 @@ impl<'a> Context<'a> {
         builder.kept = Some(&untyped);
         Ok((provider, builder.entity(block, "")?))
     }
-}
-
-impl Group<'_> {
-    fn head(&self, entry: &Entry, entity: &Entity, mentions: &HashMap<&str, Mention>) -> Head {
-        let page = self.pages.get(entry.terraform_name);
-        let described = entry.block.description.clone().filter(|text| !text.trim().is_empty());
-        let doc = |text| {
-            let mut doc = Doc::new(text);
-            doc.find_mentions(|word| match entity.fields.binary_search_by_key(&word, |field| &field.terraform_name) {
-                Ok(index) => (word != "id").then(|| Mention::Property(entity.fields[index].name.clone())),
-                Err(_) => mentions.get(word).cloned(),
-            });
-            doc
-        };
-        Head {
-            doc: doc(page.and_then(|page| page.description.clone()).or(described)),
-            import_doc: doc(page
-                .and_then(|page| page.import.as_ref())
-                .map(|import| import_text(import, &entry.token).into())),
-            deprecation: match &entry.original {
-                Some(original) => Some(format!("Use {original} instead.")),
-                None => {
-                    deprecation(entry.block.deprecated, entry.block.deprecation_message.as_ref()).map(str::to_owned)
-                }
-            },
-        }
-    }
-}
-
-fn import_text(import: &Import, token: &Token) -> String {
-    let commands = import.ids.iter().map(|id| {
-        let is_plain = id.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:,=@+".contains(c));
-        let id = if is_plain { id.clone() } else { format!("'{}'", id.replace('\'', r"'\''")) };
-        format!("pulumi import {token} example {id}\n")
-    });
-    match commands.collect::<String>() {
-        commands if commands.is_empty() => import.text.clone(),
-        commands => format!("{}\n\n```sh\n{commands}```", import.text).trim_start().to_owned(),
-    }
-}
-
-fn resource(entry: &Entry, head: Head, upstream: Entity) -> Resource {
-    Resource {
-        token: entry.token.clone(),
-        doc: head.doc,
-        import_doc: head.import_doc,
-        deprecation: head.deprecation,
-        aliases: entry.aliases.clone(),
-        csharp_name: entry.settings.csharp_name.clone(),
-        properties: Vec::new(),
-        types: Vec::new(),
-        upstream,
-    }
-}
-
-/// Refuses an entity's own keys where they name an attribute that cannot serve.
-fn check_settings(rules: &Rules, settings: &EntityOverride, entity: &Entity) -> Result<()> {
-    let name = &entity.terraform_name;
-    let attribute = |key, wanted: fn(&EntityOverride) -> &Option<String>, fits: fn(&Field) -> bool, kind: &str| {
-        let mut fitting = entity.fields.iter().filter(|field| fits(field)).map(|field| field.terraform_name.as_str());
-        match wanted(settings) {
-            Some(attribute) if !fitting.clone().any(|name| name == attribute) => {
-                Err(Error::new(format!("`{name}` has no top-level {kind} `{attribute}`"))
-                    .at(rules.place(name, key, |settings| wanted(settings).is_some()))
-                    .nearest(attribute, &mut fitting))
-            }
-            _ => Ok(()),
-        }
-    };
-    attribute("id", |settings| &settings.id, Field::can_be_id, "string or number, other than a secret, named")?;
-    attribute("auto-name-property", |settings| &settings.auto_name_property, Field::can_be_auto_named, "string input")?;
-    match &settings.csharp_name {
-        Some(class) if !is_identifier(class) => Err(Error::new(format!("`{class}` cannot be a C# class"))
-            .at(rules.place(name, "csharp-name", |settings| settings.csharp_name.is_some()))
-            .hint("use letters, digits and `_`, and no digit first")),
-        _ => Ok(()),
-    }
-}
-
-fn publish_types(package: &mut Package, config: &mut Entity, resources: &[Entry], functions: &[Entry]) {
-    fn tree<'a>(owner: Owner, entry: &'a Entry, label: String, entity: &'a mut Entity) -> (&'a str, Tree<'a>) {
-        let share_types = entry.settings.share_types == Some(true);
-        (
-            entry.token.middle(),
-            Tree { owner, module: &entry.token.module, label, share_types, fields: &mut entity.fields },
-        )
-    }
-    let resource_trees = (package.resources.iter_mut().zip(resources).enumerate()).map(|(index, (resource, entry))| {
-        tree(Owner::Resource(index), entry, entry.terraform_name.to_owned(), &mut resource.upstream)
-    });
-    let function_trees = (package.functions.iter_mut().zip(functions).enumerate()).map(|(index, (function, entry))| {
-        tree(Owner::Function(index), entry, format!("data.{}", entry.terraform_name), &mut function.upstream)
-    });
-    let mut ordered: Vec<_> = resource_trees.chain(function_trees).collect();
-    ordered.sort_by_key(|(middle, _)| *middle);
-    let mut trees: Vec<_> = ordered.into_iter().map(|(_, tree)| tree).collect();
-    for (owner, module, entity) in
-        [(Owner::Provider, Token::ROOT, &mut package.provider.upstream), (Owner::Config, "config", config)]
-    {
-        trees.push(Tree {
-            owner,
-            module,
-            label: "provider".to_owned(),
-            share_types: false,
-            fields: &mut entity.fields,
-        });
-    }
-
-    let (table, published) = types::publish(&package.meta.name, &mut trees, &mut package.renames);
-    let owners: Vec<_> = trees.into_iter().map(|tree| tree.owner).collect();
-    package.types = table;
-    for (owner, published) in owners.into_iter().zip(published) {
-        let (properties, types) = match owner {
-            Owner::Config => (&mut package.config, &mut package.config_types),
-            Owner::Provider => (&mut package.provider.properties, &mut package.provider.types),
-            Owner::Resource(index) => {
-                let resource = &mut package.resources[index];
-                (&mut resource.properties, &mut resource.types)
-            }
-            Owner::Function(index) => {
-                let function = &mut package.functions[index];
-                (&mut function.properties, &mut function.types)
-            }
-        };
-        (*properties, *types) = (published.properties, published.types);
-    }
-}
-
-/// Adds what the Pulumi side has and Terraform's does not.
-fn finish(package: &mut Package) {
-    csharp::name_classes(package);
-    for resource in package.resources.iter_mut().chain([&mut package.provider]) {
-        let class = resource.csharp_name.as_ref().unwrap_or(&resource.token.name);
-        csharp::name_members(class, &mut resource.properties, &mut package.renames);
-    }
-    for function in &mut package.functions {
-        let properties = &mut function.properties;
-        if let Err(index) = properties.binary_search_by_key(&"id", |property| &property.name)
-            && function.upstream.fields.iter().all(|field| field.terraform_name != "id")
-        {
-            properties.insert(index, synthetic_id(properties.len()));
-        }
-    }
-}
-
-/// The `id` that the official bridge adds to the result of a data source that has none.
-fn synthetic_id(position: usize) -> Property {
-    Property {
-        name: "id".to_owned(),
-        ty: Type::String,
-        doc: Doc::new(Some("The provider's ID for this result, if it gives one.".into())),
-        deprecation: None,
-        secret: false,
-        input: false,
-        required_input: false,
-        required_output: true,
-        env: Vec::new(),
-        default: None,
-        csharp_name: None,
-        position,
-    }
-}
-
-/// Modules are folders, so two must differ in more than case.
-fn check_module_case(project: &Project, package: &Package) -> Result<()> {
-    let mut seen: HashMap<String, &str> = HashMap::new();
-    for (_, Token { module, .. }, _) in package.entities() {
-        let first = *seen.entry(module.to_ascii_lowercase()).or_insert(module);
-        if first != module {
-            return Err(Error::new(format!("the modules `{first}` and `{module}` differ only in case"))
-                .at(project.config.place(&["modules", module]))
-                .hint("spell them alike, or rename one"));
-        }
-    }
-    Ok(())
 }

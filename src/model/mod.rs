@@ -1,8 +1,10 @@
 //! From upstream's schema, the config and the lock to the Pulumi package.
 
 mod build;
+mod checks;
 mod credentials;
 mod csharp;
+mod describe;
 mod doc;
 mod entity;
 mod fields;
@@ -11,6 +13,7 @@ mod members;
 mod metadata;
 mod names;
 mod package;
+mod publish;
 mod rules;
 mod suggest;
 mod tokens;
