@@ -1,0 +1,9 @@
+//! tfbridge as it is shipped: the crate, its installation, its manual and its manners on a terminal.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod install;
+mod manual;
+mod metadata;
+mod terminal;
