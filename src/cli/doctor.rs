@@ -1,5 +1,6 @@
 //! `tfbridge doctor`: check the toolchain and the go.mod files, and explain a failed build.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::fs;
 use std::io::{self, IsTerminal};
@@ -8,18 +9,16 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::ui::{Ui, printable};
+use crate::emit::go_module::{PROVIDER, SHIM};
 use crate::error::{Error, Result, Status};
-use crate::gomod::bridge::{BRIDGE, Bridge};
+use crate::gomod::bridge::{BRIDGE, Bridge, SDK};
 use crate::gomod::diagnose::audit::Audit;
 use crate::gomod::diagnose::{self, Context, Finding, LOG_LIMIT};
 use crate::gomod::resolve::{self, Origin, Overrides, Pins, Request, Upstream};
-use crate::gomod::{Author, Directive, GoMod, Pin, SIZE_LIMIT, Target, tools};
+use crate::gomod::{Author, Directive, GoMod, Pin, Replace, SIZE_LIMIT, Target, tools};
 use crate::json;
 use crate::project::{CONFIG, Project};
 use crate::text::{Source, counted};
-
-const PROVIDER: &str = "provider/go.mod";
-const SHIM: &str = "provider/shim/go.mod";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  make provider 2>&1 | tfbridge doctor\n  \
@@ -173,7 +172,7 @@ fn generated(root: &Path, args: &Args) -> Result<Expected> {
 fn hand_made(root: &Path, provider: &GoMod, args: &Args, ui: &Ui) -> Result<Option<Expected>> {
     let Some(version) = provider.effective(BRIDGE) else { return Ok(None) };
     let bridge = tools::bridge(version).unwrap_or_else(|error| {
-        ui.warn(format_args!("{error}; checking only what does not depend on the bridge's version"));
+        ui.warn(format_args!("{error}; its fork of the SDK and its other needs are not checked"));
         Bridge::read(version, [])
     });
     let is_checkout = |path: &str| path.contains("terraform-provider-") && !path.ends_with("shim");
@@ -192,14 +191,16 @@ fn hand_made(root: &Path, provider: &GoMod, args: &Args, ui: &Ui) -> Result<Opti
         ui.note("to check upstream's replaces too, give its go.mod with `--go-mod FILE`");
     }
 
-    // Where upstream comes from is the author's choice, and so is a replace that they have pointed elsewhere.
-    let own: Vec<Directive> = provider
-        .replaces()
-        .filter(|replace| replace.path != crate::gomod::bridge::SDK && !resolve::is_held_below(replace, &bridge))
-        .filter(|replace| go_mod.as_ref().is_none_or(|go_mod| !go_mod.replaces().any(|theirs| theirs == *replace)))
-        .cloned()
-        .map(Directive::Replace)
-        .collect();
+    // The author's own replaces count as overrides, unless they stand in for one that is needed.
+    let is_needed = |replace: &Replace| {
+        let mut theirs =
+            go_mod.iter().flat_map(GoMod::replaces).filter(|theirs| matches!(theirs.target, Target::Module(..)));
+        replace.path == SDK || theirs.any(|theirs| theirs.path == replace.path)
+    };
+    let mut seen = HashSet::new();
+    let own =
+        provider.replaces().filter(|replace| !is_needed(replace) && seen.insert((&replace.path, &replace.version)));
+    let own: Vec<Directive> = own.cloned().map(Directive::Replace).collect();
     let upstream = go_mod.as_ref().map(|go_mod| {
         let shim = provider
             .requires()
@@ -214,8 +215,6 @@ fn hand_made(root: &Path, provider: &GoMod, args: &Args, ui: &Ui) -> Result<Opti
     let asked = |pin: &Pin| pin.from != Author::Config && matches!(pin.directive.verb(), "replace" | "godebug");
     pins.provider.retain(asked);
     pins.shim.retain(|pin| asked(pin) && pin.from == Author::Upstream);
-    // Lines that contradict each other are reported with their place.
-    pins.conflicts.retain(|conflict| !conflict.cause.ends_with("contradict each other"));
     Ok(Some(Expected { bridge, pins, upstream: go_mod.map(|go_mod| go_mod.module().to_owned()), generated: false }))
 }
 

@@ -5,7 +5,7 @@ mod dotnet;
 mod dynamic;
 mod file_names;
 mod go;
-mod go_module;
+pub mod go_module;
 mod inputs;
 mod nodejs;
 mod plugin;

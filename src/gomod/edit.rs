@@ -44,6 +44,11 @@ impl Pin {
         Self { directive, from, reason: reason.into() }
     }
 
+    /// Whether this is one of upstream's replaces.
+    pub fn is_carried(&self) -> bool {
+        self.from == Author::Upstream && self.directive.verb() == "replace"
+    }
+
     fn comment(&self) -> String {
         let explained = self.directive.verb() == "replace" && !self.reason.is_empty();
         if explained { format!(" {OUR_COMMENT}{}", self.reason.replace(char::is_control, " ")) } else { String::new() }

@@ -11,6 +11,9 @@ use crate::text::MIB;
 /// The largest go.mod that is read. The largest known is under 50 KiB.
 pub const SIZE_LIMIT: u64 = MIB;
 
+/// The most directives that a go.mod may have. Large providers have a few hundred.
+const ENTRY_LIMIT: usize = 5000;
+
 #[derive(Clone, Debug, Default)]
 pub struct GoMod {
     /// In the file's order.
@@ -203,6 +206,10 @@ impl Reader {
 
     fn add(&mut self, verb: &str, words: &[&str], line: usize, comment: &str) -> Result<()> {
         let directive = Directive::read(verb, words)?;
+        if self.file.entries.len() == ENTRY_LIMIT {
+            return Err(Error::new(format!("the file has more than the limit of {ENTRY_LIMIT} directives"))
+                .hint("check that this is the file you meant"));
+        }
         if matches!(verb, "module" | "go" | "toolchain") && !self.seen.insert(directive.verb()) {
             return Err(Error::new(format!("this is a second `{verb}` line")).hint("keep one of the two"));
         }

@@ -8,6 +8,8 @@ mod edit;
 mod file;
 pub mod resolve;
 pub mod source;
+#[cfg(test)]
+mod tests;
 mod token;
 pub mod tools;
 mod version;

@@ -7,6 +7,7 @@ use super::{Context, Finding, compile, modules};
 use crate::gomod::bridge::{BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, SDK, SDK_FORK};
 use crate::gomod::resolve::is_held_below;
 use crate::gomod::{Author, Directive, Entry, GoMod, Pin, Target};
+use crate::text::counted;
 
 pub struct Audit<'a> {
     /// What messages call the file.
@@ -20,7 +21,9 @@ pub struct Audit<'a> {
 
 impl Audit<'_> {
     pub fn run(&self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = self.wanted.iter().filter_map(|pin| self.absent(pin)).collect();
+        let mut findings: Vec<Finding> =
+            self.wanted.iter().filter(|pin| !pin.is_carried()).filter_map(|pin| self.absent(pin)).collect();
+        findings.extend(self.not_carried());
         let mut first = HashMap::new();
         for entry in &self.go_mod.entries {
             let earlier: &Entry = first.entry(entry.directive.key()).or_insert(entry);
@@ -36,11 +39,29 @@ impl Audit<'_> {
 
     /// Upstream's replaces that the file lacks.
     pub fn missing(go_mod: &GoMod, wanted: &[Pin]) -> Vec<Directive> {
-        let carried = wanted.iter().filter(|pin| pin.from == Author::Upstream && pin.directive.verb() == "replace");
-        carried
+        wanted
+            .iter()
+            .filter(|pin| pin.is_carried())
             .map(|pin| pin.directive.clone())
             .filter(|line| !go_mod.directives().any(|found| found == line))
             .collect()
+    }
+
+    fn not_carried(&self) -> Option<Finding> {
+        let missing = Self::missing(self.go_mod, self.wanted);
+        let cause = format!(
+            "{} lacks {} that upstream has, and Go does not inherit them",
+            self.name,
+            counted(missing.len(), "replace")
+        );
+        let fix = |line: &Directive| match self.go_mod.entries.iter().find(|entry| entry.directive.key() == line.key())
+        {
+            _ if self.context.generated => format!("run `tfbridge regenerate`, which writes `{line}`"),
+            Some(entry) => format!("change line {} to `{line}`", entry.line),
+            None => format!("add `{line}`"),
+        };
+        let fixes: Vec<String> = missing.iter().map(fix).collect();
+        (!fixes.is_empty()).then(|| Finding { fixes, ..Finding::new("upstream-replace-missing", cause) })
     }
 
     fn place(&self, entry: &Entry) -> String {
@@ -55,7 +76,7 @@ impl Audit<'_> {
         }
         let code = match (line.key(), pin.from) {
             (("replace", SDK, _), Author::Bridge) => "sdk-fork-missing",
-            (("replace", ..), Author::Upstream) => "upstream-replace-missing",
+
             (("replace", path, _), _) if path.ends_with("shim") => "shim-replace-missing",
             (("go", ..), _) => "go-mod-needs-update",
             _ => "pin-missing",
@@ -78,12 +99,14 @@ impl Audit<'_> {
         // The shim is also tidied alone, but it is built without the bridge.
         let bridge = self.context.bridge.filter(|_| self.go_mod.required(BRIDGE).is_some());
         match &entry.directive {
-            Directive::Require(path, _) if path == SDK_FORK => Some(modules::fork_required(self.context)),
+            Directive::Require(path, version) if path == SDK_FORK => {
+                Some(modules::fork_required(Some(&version.to_string()), self.context))
+            }
             Directive::Require(path, _) if path.ends_with("/shim") && self.folder.join("shim/go.mod").exists() => {
                 let reported = self.wanted.iter().any(|pin| pin.directive.key() == ("replace", path, None));
                 (self.go_mod.replacement(path).is_none() && !reported).then(|| modules::no_shim(path, self.context))
             }
-            Directive::Require(path, _) => self.raised(path, bridge?),
+            Directive::Require(path, _) if matches!(&path[..], PLUGIN_GO | PULUMI_PKG) => self.raised(path, bridge?),
             Directive::Replace(replace) if earlier.directive != entry.directive => Some(
                 Finding::new(
                     "conflicting-replacements",
@@ -148,7 +171,7 @@ impl Audit<'_> {
             }
             // Published bridges often run a few Pulumi releases ahead, so only a generated one is held to the version.
             PULUMI_PKG if self.context.generated && series > bridge.floor(path)?.series() => {
-                Some(compile::pulumi_skew(Some(bridge)))
+                Some(compile::pulumi_skew(None, self.context))
             }
             _ => None,
         }

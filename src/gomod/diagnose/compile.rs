@@ -148,7 +148,7 @@ impl CompileError<'_> {
                     .fix(context.fork_fix(bridge_version.as_ref()))
             }
             Owner::Bridge if arity || says!(message, r"(^|[ *])(workspace|plugin|resource|pschema|pulumirpc|codegen|gogen|nodejsgen|pygen|dotnetgen|pcl|diag|cmdutil|schema)\.[A-Z]") => {
-                pulumi_skew(context.bridge_at(bridge_version.as_ref()).as_ref())
+                pulumi_skew(bridge_version.as_ref(), context)
             }
             Owner::Bridge | Owner::BridgeDependency => held_below(context),
             Owner::Upstream if undefined && says!(message, r"(undefined: |type \*?|types? )(schema|tfprotov[56]|resource|datasource|provider|action|list|statestore|identityschema)\.") => {
@@ -225,12 +225,16 @@ fn bridge_too_old(context: &Context) -> Finding {
         .fix(format!("then {}", latest.fork_fix(Some(&bridge::DEFAULT))))
 }
 
-pub fn pulumi_skew(bridge: Option<&Bridge>) -> Finding {
-    let version = bridge.and_then(|bridge| bridge.floor(PULUMI_PKG)).map(Version::to_string);
-    let (version, which) = version
-        .map_or(("VERSION".to_owned(), ", with the version in the bridge's own go.mod"), |version| (version, ""));
-    Finding::new("pulumi-sdk-skew", "Pulumi's own modules were raised past the version that the bridge is written for")
-        .fix(format!("run `go get {PULUMI_PKG}@{version} {PULUMI_SDK}@{version}` in provider/{which}"))
+pub fn pulumi_skew(bridge: Option<&Version>, context: &Context) -> Finding {
+    let get = |version: &str| format!("run `go get {PULUMI_PKG}@{version} {PULUMI_SDK}@{version}` in provider/");
+    let finding =
+        Finding::new("pulumi-sdk-skew", "Pulumi's own modules are not at the version that the bridge is written for");
+    match context.bridge_at(bridge).as_ref().and_then(|bridge| bridge.floor(PULUMI_PKG)) {
+        Some(version) => finding.fix(get(&version.to_string())),
+        None => finding
+            .fix(format!("find that version: `go mod graph | grep 'pulumi-terraform-bridge/v3@.* {PULUMI_PKG}@'`"))
+            .fix(format!("then {}", get("VERSION"))),
+    }
 }
 
 fn held_below(context: &Context) -> Finding {

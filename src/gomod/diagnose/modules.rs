@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::{Context, ERRORS_READ, Finding};
+use crate::gomod::Version;
 use crate::gomod::bridge::{SDK, SDK_FORK};
 use crate::gomod::version::pattern;
 
@@ -12,7 +13,10 @@ type Explain = fn(&Captures, &Context) -> Finding;
 
 /// In a pattern, `PATH` is a module or package path, and `VER` a version.
 const RULES: [(&str, Explain); 25] = [
-    (r#"module declares its path as: "?(PATH)"? .{0,40}?but was required as: "?(PATH)"#, wrong_path),
+    (
+        r#"(?:@(VER): parsing go\.mod: )?module declares its path as: "?(PATH)"? .{0,40}?but was required as: "?(PATH)"#,
+        wrong_path,
+    ),
     (r#"malformed module path "(PATH)": missing dot in first path element"#, |found, context| {
         Finding::new(
             "bare-module-no-replace",
@@ -33,7 +37,7 @@ const RULES: [(&str, Explain); 25] = [
     (r"(?:imports (PATH/shim) [^ ]* ?)?use of internal package (PATH) not allowed", internal),
     (r#"(PATH): version "(VER)" invalid: should be"#, tag_mismatch),
     (
-        r"(PATH)@(VER): invalid version: (?:module contains a go\.mod file, so (?:module path must match )?major version|go\.mod has (?:post-v[0-9]+|non-[^ ]+) module path)",
+        r"(PATH)@(VER): invalid version: (?:module contains a go\.mod file, so (?:module path must match )?major version|go\.mod has (?:post-v[0-9]+|non-[^ ]+) module path .(PATH))",
         tag_mismatch,
     ),
     (
@@ -72,7 +76,7 @@ const RULES: [(&str, Explain); 25] = [
     (r"(PATH)@VER used for two different module paths \((PATH) and (PATH)\)", |found, context| {
         let other = if found[2] == found[1] { &found[3] } else { &found[2] };
         if &found[1] == SDK_FORK {
-            return fork_required(context);
+            return fork_required(None, context);
         }
         Finding::new(
             "two-module-paths",
@@ -147,7 +151,7 @@ const RULES: [(&str, Explain); 25] = [
     ),
 ];
 
-const TIDY: &str = "run `go mod tidy` in provider/shim, if there is one, and then in provider/";
+const TIDY: &str = "run `go mod tidy` in provider/, or in the folder where the build failed";
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let expand =
@@ -165,23 +169,35 @@ pub fn explain(log: &str, context: &Context) -> Vec<Finding> {
     findings
 }
 
-pub fn fork_required(context: &Context) -> Finding {
+/// `version` is the one at which the fork is required.
+pub fn fork_required(version: Option<&str>, context: &Context) -> Finding {
+    let replace = match version.filter(|_| context.bridge.is_none()) {
+        Some(version) => context.add(&format!("replace {SDK} => {SDK_FORK} {version}")),
+        None => context.fork_fix(None),
+    };
     Finding::new(
         "sdk-fork-required",
         "Pulumi's fork of the Terraform SDK is written as a require, but it works only as a replace",
     )
     .fix(format!("run `go mod edit -droprequire={SDK_FORK}` in provider/, and import the SDK only as {SDK}"))
-    .fix(format!("then {}", context.fork_fix(None)))
+    .fix(format!("then {replace}"))
 }
 
 fn wrong_path(found: &Captures, context: &Context) -> Finding {
-    let (declared, required) = (&found[1], &found[2]);
+    let (version, declared, required) = (found.get(1).map(|version| version.as_str()), &found[2], &found[3]);
     if required == SDK_FORK {
-        return fork_required(context);
+        return fork_required(version, context);
     }
-    Finding::new("bare-module-required", format!("the module at {required} calls itself `{declared}`, and Go takes it only under that name"))
+    let lines = format!(
+        "`require {declared} {}` and `replace {declared} => {required} {}`",
+        Version::zero(declared),
+        version.unwrap_or("VERSION")
+    );
+    let cause = format!("the module at {required} calls itself `{declared}`, and Go takes it only under that name");
+    let finding = Finding::new("bare-module-required", cause);
+    finding
         .fix(format!("import it as `{declared}`, and run `go mod edit -droprequire={required}`"))
-        .fix(format!("then put `require {declared} v0.0.0` and `replace {declared} => {required} VERSION` in provider/go.mod, and in the shim's"))
+        .fix(format!("then put {lines} in provider/go.mod, and in the shim's"))
 }
 
 fn located(module: &str, context: &Context) -> String {
@@ -268,10 +284,13 @@ pub fn shim_recipe(shim: &str) -> String {
 }
 
 fn tag_mismatch(found: &Captures, _: &Context) -> Finding {
-    let (module, tag) = (&found[1], &found[2]);
-    Finding::new("tag-major-mismatch", format!("Go cannot use the tag {tag}, since its major version does not fit the module's path"))
-        .fix(format!("use the pseudo-version of the tag's commit: `go list -m {module}@COMMIT` prints it, for the path on upstream's `module` line"))
-        .fix("or run `tfbridge pins GO_MOD` on a Git clone at that tag")
+    let (module, tag) = (found.get(3).map_or(&found[1], |declared| declared.as_str()), &found[2]);
+    Finding::new(
+        "tag-major-mismatch",
+        format!("Go cannot use the tag {tag}, since its major version does not fit the module's path"),
+    )
+    .fix(format!("use the pseudo-version of the tag's commit: `go list -m {module}@COMMIT` prints it"))
+    .fix("or run `tfbridge pins GO_MOD` on a Git clone at that tag")
 }
 
 fn go_too_old(found: &Captures, _: &Context) -> Finding {

@@ -83,9 +83,7 @@ impl Pins {
 
     /// How many of upstream's replaces are carried, and how many dropped.
     pub fn upstream_replaces(&self) -> (usize, usize) {
-        let count = |pins: &[Pin]| {
-            pins.iter().filter(|pin| pin.from == Author::Upstream && pin.directive.verb() == "replace").count()
-        };
+        let count = |pins: &[Pin]| pins.iter().filter(|pin| pin.is_carried()).count();
         (count(&self.provider), count(&self.dropped))
     }
 

@@ -9,7 +9,7 @@ use crate::gomod::directive::is_rooted;
 use crate::gomod::version::without_major;
 use crate::gomod::{Author, Directive, GoMod, GoVersion, Pin, Replace, Target, Version};
 
-pub const DROPPED_BY_CONFIG: &str = "listed in `drop` under `[linked]` in tfbridge.toml";
+pub const DROPPED_BY_CONFIG: &str = "you asked to drop it";
 
 /// Modules that are released together and do not compile at mixed versions.
 const FAMILIES: [&str; 1] = ["go.opentelemetry.io/"];
@@ -189,7 +189,7 @@ impl<'a> Carrier<'a> {
             return None;
         }
         self.pins.warnings.push(format!(
-            "`{line}` is dropped, since {reason}; if upstream then fails to compile, list `{path}` in `keep` under `[linked]`"
+            "`{line}` is dropped, since {reason}; if upstream then fails to compile, keep the line: `keep` under `[linked]`, or `pins --keep`"
         ));
         self.pins.leave_out(line, Author::Upstream, reason);
         let placeholder = required.filter(|version| version.is_placeholder())?;
@@ -220,13 +220,13 @@ impl<'a> Carrier<'a> {
             (Some(floor), None) if target != path && !(path == SDK && self.request.uses_fork(self.bridge)) => {
                 self.pins.warnings.push(format!(
                     "`{line}` puts a fork in the place of {floor}, which the bridge uses; \
-                     if the bridge then fails to compile, list `{path}` in `drop` under `[linked]`"
+                     if the bridge then fails to compile, drop the line: `drop` under `[linked]`, or `pins --drop`"
                 ));
             }
             _ => {}
         }
         let reason = match required {
-            _ if kept => "listed in `keep` under `[linked]` in tfbridge.toml",
+            _ if kept => "you asked to keep it",
             Some(version) if version.is_placeholder() => "upstream requires only a placeholder of it",
             Some(_) => "upstream is written against it",
             None => "upstream needs it for its dependencies",
