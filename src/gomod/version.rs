@@ -54,6 +54,12 @@ impl Version {
         *self == Self::new(0, 0, 0) || self.commit() == Some("00010101000000-000000000000")
     }
 
+    /// The path that the module at `path` must have to take this version.
+    pub fn path_for(&self, path: &str) -> String {
+        let suffix = if self.0.major < 2 { String::new() } else { format!("/v{}", self.0.major) };
+        format!("{}{suffix}", without_major(path))
+    }
+
     /// Whether the module at `path` can have this version.
     pub fn fits(&self, path: &str) -> bool {
         match path_major(path) {

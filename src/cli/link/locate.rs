@@ -1,130 +1,28 @@
-//! The part of `new` and `regenerate` that finds upstream's Go module and resolves the pins.
-//!
-//! Whatever needs Go, Git or upstream's source happens here and is stored, so that `check` needs none of them.
+//! Where upstream's code comes from, and how its provider is made.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use toml_edit::{Array, InlineTable};
-
-use super::ui::Ui;
+use super::Args;
+use crate::cli::pins;
+use crate::cli::ui::Ui;
 use crate::error::{Error, Result, Status};
-use crate::gomod::bridge::{self, Bridge, FRAMEWORK, SDK};
+use crate::gomod::bridge::{self, FRAMEWORK, SDK};
 use crate::gomod::constructor::{Constructor, Kind};
-use crate::gomod::{GoMod, Pin, SIZE_LIMIT, Version, resolve, source, tools};
+use crate::gomod::{GoMod, SIZE_LIMIT, Version, resolve, source, tools};
 use crate::project::linked::Located;
-use crate::project::{Project, Runtime, Snapshot};
-use crate::text::{Source, counted};
+use crate::project::{Project, Snapshot};
+use crate::text::Source;
 
-#[derive(clap::Args, Default)]
-#[group(id = "link")]
-#[command(next_help_heading = "Go modules")]
-pub struct Args {
-    /// A checkout of the provider, from which the linked runtime learns its module and constructor
-    #[arg(long, value_name = "DIR", conflicts_with = "go_mod")]
-    pub source: Option<PathBuf>,
-    /// The provider's go.mod, for the linked runtime when there is no checkout
-    #[arg(long, value_name = "FILE")]
-    go_mod: Option<PathBuf>,
-    /// Build from the checkout itself, even though Go could download the same commit
-    #[arg(long, requires = "source", conflicts_with = "module_version")]
-    local: bool,
-    /// Have Go download the provider at this tag, pseudo-version or commit
-    #[arg(long, value_name = "V")]
-    module_version: Option<String>,
-    /// How the provider is made, such as 'framework:internal/provider.New(version)()'; repeat it for a muxed one
-    #[arg(long, value_name = "KIND:PACKAGE.CALL")]
-    constructor: Vec<Constructor>,
-    /// The version of pulumi-terraform-bridge [default: v3.120.0, or the oldest later one that the provider needs]
-    #[arg(long, value_name = "V", value_parser = bridge::parse_version)]
-    bridge_version: Option<Version>,
-    /// Hold HashiCorp's plugin libraries down to fit the bridge, which works if the provider uses no newer API
-    #[arg(long)]
-    hold_plugin_go: bool,
-}
-
-/// Brings the config, the lock's pins and the stored go.mod up to date. `root` need not exist yet.
-pub fn apply(args: &Args, project: &mut Project, root: &Path, ui: &Ui) -> Result<()> {
-    args.record(project)?;
-    let go_mod_before = project.snapshot.go_mod.clone();
-    if project.config.plugin.runtime == Runtime::Linked {
-        Locator { args, project, root, ui }.locate()?;
-    }
-    read_unknown_bridge(project, project.snapshot.go_mod != go_mod_before)?;
-
-    let link = project.link()?;
-    let (bridge, mut pins) = project.pins(link.as_ref())?;
-    pins.refuse_conflicts()?;
-    let directives = |pins: &[Pin]| pins.iter().map(|pin| pin.directive.clone()).collect::<Vec<_>>();
-    let (provider, shim) = (directives(&pins.provider), directives(&pins.shim));
-    if provider != project.lock.pins.provider {
-        pins.warnings.iter().for_each(|warning| ui.warn(warning));
-        let (carried, dropped) = pins.upstream_replaces();
-        if carried + dropped > 0 {
-            let carried = counted(carried, "replace");
-            ui.note(format_args!(
-                "carried {carried} from upstream and dropped {dropped}; `tfbridge pins {}` says why",
-                Snapshot::GO_MOD
-            ));
-        }
-    }
-    let lock = &mut project.lock.pins;
-    (lock.bridge, lock.provider, lock.shim) = (Some(bridge.version), provider, shim);
-    Ok(())
-}
-
-impl Args {
-    /// Writes into the config those flags that are choices, so that the next run makes them too.
-    fn record(&self, project: &mut Project) -> Result<()> {
-        let for_linked = self.go_mod.is_some()
-            || self.local
-            || self.module_version.is_some()
-            || self.hold_plugin_go
-            || !self.constructor.is_empty();
-        if for_linked && project.config.plugin.runtime != Runtime::Linked {
-            return Err(Error::new("the `binary` runtime needs nothing from upstream's Go module")
-                .hint("leave out the flags for it, or link: `--runtime linked`, or `runtime = \"linked\"` under `[plugin]` in tfbridge.toml"));
-        }
-        if let Some(version) = &self.bridge_version {
-            project.config.set("plugin", "bridge-version", version.to_string())?;
-        }
-        if self.hold_plugin_go {
-            project.config.set("linked", "hold-plugin-go", true)?;
-        }
-        if !self.constructor.is_empty() {
-            let table = |part: &Constructor| {
-                InlineTable::from_iter([("kind", part.kind.name()), ("package", &part.package), ("call", &part.call)])
-            };
-            project.config.set("linked", "constructors", self.constructor.iter().map(table).collect::<Array>())?;
-        }
-        Ok(())
-    }
-}
-
-/// Stores what the pins need to know of a bridge that is not in the table.
-fn read_unknown_bridge(project: &mut Project, upstream_changed: bool) -> Result<()> {
-    let unknown = |version: &Version| Bridge::known(version).is_none() && *version > bridge::OLDEST_FOR_PLUGIN;
-    let version = project.bridge_version()?.filter(unknown);
-    let pins = &mut project.lock.pins;
-    if version.is_none() {
-        pins.bridge_go_mod.clear();
-    } else if let Some(version) = version.filter(|version| upstream_changed || pins.bridge.as_ref() != Some(version)) {
-        let upstream = GoMod::parse(Snapshot::GO_MOD, project.snapshot.go_mod.as_deref().unwrap_or_default())?;
-        pins.bridge_go_mod = tools::bridge(&version)?.digest(&upstream, &resolve::plugin_imports());
-        pins.bridge = Some(version);
-    }
-    Ok(())
-}
-
-struct Locator<'a> {
-    args: &'a Args,
-    project: &'a mut Project,
-    root: &'a Path,
-    ui: &'a Ui,
+pub struct Locator<'a> {
+    pub args: &'a Args,
+    pub project: &'a mut Project,
+    pub root: &'a Path,
+    pub ui: &'a Ui,
 }
 
 impl Locator<'_> {
-    fn locate(&mut self) -> Result<()> {
+    pub fn locate(&mut self) -> Result<()> {
         let args = self.args;
         let stored = self.project.lock.pins.upstream.clone();
         let checkout = self.project.config.linked.path.as_ref().map(|path| self.root.join(path));
@@ -176,7 +74,7 @@ impl Locator<'_> {
     fn store_go_mod(&mut self, file: &Path) -> Result<GoMod> {
         let source = Source::read(file, SIZE_LIMIT)?;
         let go_mod = GoMod::parse_module(&source.name, &source.text)?;
-        super::pins::warn_of_unknown(&source.name, &go_mod, self.ui);
+        pins::warn_of_unknown(&source.name, &go_mod, self.ui);
         self.project.snapshot.go_mod = Some(source.text.replace("\r\n", "\n"));
         Ok(go_mod)
     }
@@ -238,23 +136,25 @@ impl Locator<'_> {
 
     /// Without a checkout: from a go.mod, or from the module that Go downloads.
     fn published(&mut self, stored: Located) -> Result<Located> {
-        let go_mod = match (&self.args.go_mod, &self.project.snapshot.go_mod) {
+        let mut go_mod = match (&self.args.go_mod, &self.project.snapshot.go_mod) {
             (Some(file), _) => self.store_go_mod(file)?,
             (None, Some(text)) => GoMod::parse_module(Snapshot::GO_MOD, text)?,
             (None, None) => return Err(self.project.not_located()),
         };
         let given = self.args.go_mod.is_some();
-        let location = self.location(go_mod.module(), stored.location.as_deref());
+        let mut location = self.location(go_mod.module(), stored.location.as_deref());
+        let followed_tags = stored.version.as_ref().is_some_and(|version| version.commit().is_none());
         let version = match (&self.args.module_version, self.tag()) {
             (Some(query), _) => Some(module_version(&location, query)?),
-            (None, tag)
-                if stored.version.is_some()
-                    && stored.release == self.project.config.upstream.version
-                    && tag.is_some() =>
-            {
+            _ if stored.version.is_some() && stored.release == self.project.config.upstream.version => {
                 stored.version.clone()
             }
             (None, Some(tag)) if tag.fits(&location) => Some(tag),
+            // A module whose path has followed its tags so far has probably moved on to the next `/vN`.
+            (None, Some(tag)) if followed_tags && !given => {
+                location = tag.path_for(&location);
+                Some(tag)
+            }
             (None, Some(tag)) => return Err(tag_mismatch(&tag, &location)),
             (None, None) => None,
         };
@@ -265,10 +165,14 @@ impl Locator<'_> {
             .map(|version| tools::download(&location, &version.to_string()));
         let mut located = match download {
             Some(Ok(module)) if given => self.read_code(&module.dir, go_mod.module())?,
-            Some(Ok(module)) => self.read_source(&module.dir)?.1,
+            Some(Ok(module)) => {
+                let located;
+                (go_mod, located) = self.read_source(&module.dir)?;
+                located
+            }
             Some(Err(error)) if !given => {
                 return Err(error
-                    .hint("give a checkout of that version with `--source DIR`, or its go.mod with `--go-mod FILE`"));
+                    .hint("give a Git clone of that version with `--source DIR`, or its go.mod with `--go-mod FILE`"));
             }
             None if !given => return Err(self.project.not_located()),
             _ if stated || !stored.constructors.is_empty() => Located { commit: None, ..stored },
@@ -333,7 +237,7 @@ fn guess(go_mod: &GoMod) -> Vec<Constructor> {
 }
 
 /// `to` as seen from `from`, with `/` between folders. `from` need not exist.
-pub fn relative(from: &Path, to: &Path) -> Result<String> {
+fn relative(from: &Path, to: &Path) -> Result<String> {
     let (from_root, to_root) = (resolved(from)?, resolved(to)?);
     let shared = from_root.components().zip(to_root.components()).take_while(|(a, b)| a == b).count();
     let up = from_root.components().skip(shared).map(|_| Some(".."));
