@@ -305,7 +305,10 @@ fn another_bridge_is_read_through_go_once_and_then_from_the_lock() {
     new.args(["new", "--runtime", "linked", "--bridge-version", "v3.999.0", "--schema"]).arg(crate::schema());
     run(new.arg("--go-mod").arg(&upstream).arg("--out").arg(&root));
     let go_mod = read(root.join("provider/go.mod"));
-    assert!(go_mod.contains("20270101000000") && !go_mod.contains("b.com/"), "{go_mod}");
+    assert!(
+        go_mod.contains("20270101000000") && !go_mod.contains("b.com/log") && !go_mod.contains("./test"),
+        "{go_mod}"
+    );
     for command in ["check", "regenerate"] {
         run(offline().args([command, "-C"]).arg(&root).env("PATH", ""));
     }

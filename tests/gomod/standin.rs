@@ -35,9 +35,7 @@ impl Standin {
             (format!("{url},{}", setting("GOPROXY")), format!("{url},file://{}/cache/download", setting("GOMODCACHE")));
         let mut standin = Self { dir, host, online, cached, source: PathBuf::new() };
         standin.source = standin.download(&format!("{}/terraform-provider-acme@v0.6.2", standin.host));
-        for old in ["go.opentelemetry.io/otel@v0.20.0", "github.com/hashicorp/terraform-plugin-sdk/v2@v2.6.1"] {
-            standin.download(old);
-        }
+        standin.download("go.opentelemetry.io/otel@v0.20.0");
         standin
     }
 
@@ -51,11 +49,11 @@ impl Standin {
     }
 
     /// What Go prints when `go_mod` is put in the place of a working one, with which it must fail.
-    fn failure(&self, provider: &Path, go_mod: &str) -> String {
+    fn failure(&self, proxy: &str, provider: &Path, go_mod: &str) -> String {
         write(provider.join("go.mod"), go_mod);
         let mut results = [&["mod", "tidy"][..], &["list", "-export", "./..."]]
             .into_iter()
-            .map(|args| outcome(self.with(&self.cached, &mut go(provider, args))));
+            .map(|args| outcome(self.with(proxy, &mut go(provider, args))));
         results.find(|result| result.code != Some(0)).unwrap_or_else(|| panic!("it builds with:\n{go_mod}")).stderr
     }
 }
@@ -94,7 +92,7 @@ fn it_builds_and_deploys_with_our_pins_and_fails_without_any_one_of_them() {
         (without(&tidied, "/platform =>"), "upstream-replace-missing", "platform v0.0.2-0.20230209065814-98f56beae339"),
         (tidied.clone() + telemetry, "replace-below-bridge", "go.opentelemetry.io/otel"),
     ] {
-        let log = standin.failure(&provider, &go_mod);
+        let log = standin.failure(&standin.cached, &provider, &go_mod);
         assert_eq!(codes(&diagnose(&log).1), [cause], "{log}");
         let (_, found) = report(offline().args(["doctor", "-C"]).arg(&root).arg(write(root.join("build.log"), &log)));
         assert_contains(&found["findings"][0]["fixes"].to_string(), &[fix]);
@@ -125,7 +123,10 @@ fn the_lines_for_a_hand_made_bridge_build_and_need_their_fork() {
     }
     run(offline().args(["doctor", "--go-mod"]).arg(standin.source.join("go.mod")).current_dir(&provider));
 
-    standin.download("github.com/hashicorp/terraform-plugin-sdk/v2@v2.33.0");
-    let log = standin.failure(&provider, &without(&read(provider.join("go.mod")), "pulumi/terraform-plugin-sdk"));
+    let log = standin.failure(
+        &standin.online,
+        &provider,
+        &without(&read(provider.join("go.mod")), "pulumi/terraform-plugin-sdk"),
+    );
     assert_eq!(codes(&diagnose(&log).1), ["sdk-fork-missing"], "{log}");
 }

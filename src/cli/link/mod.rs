@@ -53,7 +53,11 @@ pub fn apply(args: &Args, project: &mut Project, root: &Path, ui: &Ui) -> Result
         locate::Locator { args, project, root, ui }.locate()?;
     }
     read_unknown_bridge(project, project.snapshot.go_mod != go_mod_before)?;
+    pin(project, ui)
+}
 
+/// Resolves the pins into the lock from what the project has stored. It needs neither Go nor upstream's source.
+pub fn pin(project: &mut Project, ui: &Ui) -> Result<()> {
     let link = project.link()?;
     let (bridge, mut pins) = project.pins(link.as_ref())?;
     pins.refuse_conflicts()?;

@@ -217,6 +217,9 @@ fn placeholder(found: &Captures, context: &Context) -> Finding {
 
 /// Kubernetes v1.N.P needs its own modules at v0.N.P.
 fn missing_placeholder(module: &str, kubernetes: Option<&str>, context: &Context) -> Finding {
+    if module.ends_with("/shim") {
+        return no_shim(module, context);
+    }
     let cause = format!(
         "{module} is required at the placeholder v0.0.0, which works only with a replace, and Go does not inherit replaces"
     );
