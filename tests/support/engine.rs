@@ -246,8 +246,16 @@ impl Stack {
 
     #[track_caller]
     pub fn assert_no_process(&self) {
+        // `pulumi import` leaves its own language host behind.
+        let hosts = self.processes().into_iter().filter(|(_, path)| path.ends_with("pulumi-language-yaml"));
+        hosts.for_each(|(process, _)| signal("KILL", process));
         assert!(eventually(|| self.processes().is_empty()), "left running: {:?}", self.processes());
     }
+}
+
+/// Sends a signal, such as `INT`, to a process that a test has started. It may have ended already.
+pub fn signal(name: &str, process: u32) {
+    outcome(Command::new("sh").args(["-c", &format!("kill -s {name} {process}")]));
 }
 
 /// Whether a value in the state is encrypted.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::error::{Error, Result};
-use crate::model::{Entity, Field, IdSource, Literal, Package, Shape};
+use crate::model::{Entity, Field, IdSource, Literal, Package, Shape, Token};
 use crate::project::{Kept, Project};
 
 /// Each entity is one line, so that a diff names what changed and a large provider's file stays small.
@@ -95,17 +95,25 @@ pub fn render(project: &Project, package: &Package) -> Result<Vec<u8>> {
 
 fn encode(project: &Project, package: &Package) -> serde_json::Result<Vec<u8>> {
     let upstream = &project.config.upstream;
-    let resources = package.resources.par_iter().map(|it| line(&it.token.text, &it.aliases, &it.upstream));
-    let data_sources = package.functions.par_iter().map(|it| line(&it.token.text, &[], &it.upstream));
+    let resources = package.resources.par_iter().map(|it| (&it.token, &it.aliases, &it.upstream));
+    let data_sources = package.functions.par_iter().map(|it| (&it.token, &it.aliases, &it.upstream));
     let mut json = serde_json::to_vec_pretty(&Mapping {
         upstream: Upstream { name: &upstream.address.name, version: upstream.version.as_ref() },
         kept: &project.lock.kept,
         config: line(&package.provider.token.text, &[], &package.provider.upstream)?.1,
-        resources: resources.collect::<serde_json::Result<_>>()?,
-        data_sources: data_sources.collect::<serde_json::Result<_>>()?,
+        resources: lines(resources)?,
+        data_sources: lines(data_sources)?,
     })?;
     json.push(b'\n');
     Ok(json)
+}
+
+/// A deprecated copy is served as an alias of its original.
+fn lines<'a>(
+    entities: impl ParallelIterator<Item = (&'a Token, &'a Vec<String>, &'a Entity)>,
+) -> serde_json::Result<BTreeMap<&'a str, Box<RawValue>>> {
+    let originals = entities.filter(|(_, _, entity)| !entity.is_copy);
+    originals.map(|(token, aliases, entity)| line(&token.text, aliases, entity)).collect()
 }
 
 fn line<'a>(token: &str, aliases: &[String], entity: &'a Entity) -> serde_json::Result<(&'a str, Box<RawValue>)> {

@@ -54,7 +54,12 @@ func (u *upstream) ApplyResourceChange(ctx context.Context, request *tf.ApplyRes
 func (e *entity) equal(a, b *tf.DynamicValue) bool {
 	first, firstErr := a.Unmarshal(e.valueType)
 	second, secondErr := b.Unmarshal(e.valueType)
-	return firstErr == nil && secondErr == nil && first.Equal(second)
+	if firstErr != nil || secondErr != nil {
+		return false
+	}
+	// Equal would panic on a dynamic value whose type has changed.
+	differences, err := first.Diff(second)
+	return err == nil && len(differences) == 0
 }
 
 // makeStorable removes from a new state what the bridge would fail on, since failing now would lose the resource.

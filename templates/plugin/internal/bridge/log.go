@@ -11,24 +11,21 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pulumi/pulumi/pkg/v3/resource/provider"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/diag"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 )
 
-// Stderr reaches the user's terminal, without the secrets that the plugin has been given.
-var Stderr io.Writer = redactedStderr{}
+// A plugin has one engine, and one set of secrets to keep out of all that it says.
+var (
+	engine       engineLog
+	knownSecrets redactor
+)
 
-type redactedStderr struct{}
-
-func (redactedStderr) Write(data []byte) (int, error) {
-	_, err := os.Stderr.WriteString(knownSecrets.redact(string(data)))
-	return len(data), err
-}
-
-// knownSecrets belongs to the process, as its stderr does.
-var knownSecrets redactor
+// Log reaches the user's terminal, where a plugin's stderr needs --debug. It leaves out the secrets that it knows.
+var Log io.Writer = &engine
 
 // Hiding anything shorter would garble messages, and give the secret away by doing so.
 const shortestRedacted = 4
@@ -83,11 +80,15 @@ type engineLog struct {
 	said sync.Map
 }
 
+func (e *engineLog) Write(data []byte) (int, error) {
+	return len(data), e.Log(context.Background(), diag.Info, "", strings.TrimSpace(string(data)))
+}
+
 // once is for what would otherwise be repeated by each plan of a resource.
 func (e *engineLog) once(ctx context.Context, severity diag.Severity, urn resource.URN, message string) {
 	if _, repeated := e.said.LoadOrStore(string(urn)+message, true); !repeated {
 		// A message that cannot be delivered must not fail the operation.
-		_ = e.Log(context.WithoutCancel(ctx), severity, urn, message)
+		_ = e.Log(ctx, severity, urn, message)
 	}
 }
 
@@ -100,16 +101,19 @@ func (e *engineLog) Log(ctx context.Context, severity diag.Severity, urn resourc
 		// The engine shows debug messages only with --debug, and TF_LOG alone should be enough.
 		level := strings.ToUpper(os.Getenv("TF_LOG"))
 		if level == "TRACE" || level == "DEBUG" && !strings.HasPrefix(message, "[TRACE]") {
-			_, err := fmt.Fprintln(Stderr, message)
-			return err
+			severity = diag.Info
 		}
 	}
+	message = knownSecrets.redact(message)
 	host := e.host.Load()
 	if host == nil {
-		_, err := fmt.Fprintf(Stderr, "%s: %s\n", severity, message)
+		_, err := fmt.Fprintf(os.Stderr, "%s: %s\n", severity, message)
 		return err
 	}
-	return host.Log(ctx, severity, urn, knownSecrets.redact(message))
+	// The message outlives its call, but must not hold up a plugin whose engine has gone.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	return host.Log(ctx, severity, urn, strings.ToValidUTF8(message, "\uFFFD"))
 }
 
 func (e *engineLog) LogStatus(ctx context.Context, severity diag.Severity, urn resource.URN, message string) error {

@@ -38,6 +38,8 @@ type entity struct {
 	root      *field
 	schema    *tf.Schema
 	valueType tftypes.Type
+	// dynamic tells whether any attribute, at any depth, has no fixed type.
+	dynamic bool
 }
 
 // unparsed is a json.RawMessage that points into the embedded mapping instead of copying it.
@@ -99,8 +101,17 @@ func (e *entity) bind(schema *tf.Schema) error {
 		return err
 	}
 	root.noteBlocks(schema.Block)
-	e.root, e.schema, e.valueType = root, schema, valueType
+	e.root, e.schema, e.valueType, e.dynamic = root, schema, valueType, root.holdsAny()
 	return nil
+}
+
+func (f *field) holdsAny() bool {
+	for _, child := range f.Fields {
+		if child.holdsAny() {
+			return true
+		}
+	}
+	return f.Type == kindAny || f.Elem != nil && f.Elem.holdsAny()
 }
 
 // fits refuses a provider that lacks a mapped attribute: the bridge would drop that input in silence.
@@ -125,6 +136,8 @@ func (f *field) fits(valueType tftypes.Type, path string) error {
 		if f.Type == kindMap {
 			return f.Elem.fits(actual.ElementType, path)
 		}
+	case tftypes.Tuple:
+		return fmt.Errorf("`%s` is a tuple, which Pulumi's Terraform bridge cannot serve", path)
 	case nil:
 		return mismatch(fmt.Sprintf("has no `%s`", path))
 	default:

@@ -17,11 +17,12 @@ import (
 type operation struct {
 	codec
 	bridge rpc.ResourceProviderServer
-	engine *engineLog
 	entity *entity
 	// urn has the entity's present token, where the engine's may have an alias.
 	urn   resource.URN
 	state *state
+	// diffing means that the plan will be compared with the state, and not applied.
+	diffing bool
 	// timeout is the program's customTimeouts for this step, or zero.
 	timeout time.Duration
 
@@ -64,7 +65,7 @@ func (o *operation) fail(err error) error {
 }
 
 func (o *operation) warn(ctx context.Context, message string) {
-	o.engine.once(ctx, diag.Warning, o.urn, message)
+	engine.once(ctx, diag.Warning, o.urn, message)
 }
 
 // errorsOf shows the warnings among diagnostics, which the bridge drops or takes for errors, and returns the rest.

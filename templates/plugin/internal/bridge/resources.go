@@ -107,6 +107,7 @@ func (s *server) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffR
 	if err != nil {
 		return nil, err
 	}
+	op.diffing = true
 	response, err := op.bridge.Diff(ctx, request)
 	if err != nil {
 		return nil, op.outcome(err)
@@ -125,7 +126,7 @@ func (o *operation) diffOfLayout(ctx context.Context, inputs resource.PropertyMa
 	outdated := o.state.outdated(o.entity.root)
 	lost := slices.IndexFunc(outdated, func(key resource.PropertyKey) bool { return o.state.outputs.HasValue(key) || !inputs.HasValue(key) })
 	if lost >= 0 {
-		o.engine.once(ctx, diag.Info, o.urn, fmt.Sprintf("the state has `%s` under an older name or shape; "+
+		engine.once(ctx, diag.Info, o.urn, fmt.Sprintf("the state has `%s` under an older name or shape; "+
 			"this update rewrites the state and leaves the resource as it is", outdated[lost]))
 		return &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_SOME, HasDetailedDiff: true}
 	}
@@ -238,7 +239,7 @@ func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadR
 	inputs := op.decode(response.Inputs)
 	if len(op.state.outputs) == 0 {
 		inputs = op.importedInputs(ctx, response, outputs)
-	} else if op.entity.oddTimeouts() != nil && oldInputs.HasValue(timeoutsName) {
+	} else if oldInputs.HasValue(timeoutsName) {
 		inputs[timeoutsName] = oldInputs[timeoutsName]
 	}
 	carrySecrets(inputs, oldInputs)
@@ -253,6 +254,7 @@ func (o *operation) importedInputs(ctx context.Context, read *rpc.ReadResponse, 
 	if inputs.DeepEquals(all) {
 		return inputs
 	}
+	o.diffing = true
 	diff, err := o.bridge.Diff(ctx, &rpc.DiffRequest{Urn: string(o.urn), Id: read.Id, Olds: read.Properties, News: o.encode(inputs)})
 	if err != nil {
 		// Some imports cannot be planned until the user has added to them, a password for example.

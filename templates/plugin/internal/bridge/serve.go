@@ -56,7 +56,7 @@ func Main(plugin Plugin) {
 	ended := make(chan error)
 	go func() {
 		ended <- provider.Main(plugin.Name, func(host *provider.HostClient) (rpc.ResourceProviderServer, error) {
-			server.engine.host.Store(host)
+			engine.host.Store(host)
 			return server, nil
 		})
 	}()
@@ -72,7 +72,7 @@ func Main(plugin Plugin) {
 	}
 	server.close()
 	if err != nil {
-		fmt.Fprintln(Stderr, "error:", err)
+		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
 }
@@ -83,7 +83,7 @@ func orphaned(server *server) <-chan struct{} {
 	parent := os.Getppid()
 	go func() {
 		// A plugin that was started by hand, for a debugger to attach to, has no engine as its parent.
-		for os.Getppid() == parent || server.attached.Load() || server.engine.host.Load() == nil {
+		for os.Getppid() == parent || server.attached.Load() || engine.host.Load() == nil {
 			time.Sleep(time.Second)
 		}
 		close(gone)

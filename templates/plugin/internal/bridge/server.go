@@ -17,7 +17,6 @@ import (
 type server struct {
 	rpc.UnimplementedResourceProviderServer
 	plugin   Plugin
-	engine   engineLog
 	attached atomic.Bool
 	start    func() (*session, error)
 	running  atomic.Pointer[session]
@@ -37,7 +36,7 @@ func newServer(plugin Plugin) *server {
 		if err != nil {
 			return nil, err
 		}
-		session, err := newSession(ctx, plugin, upstream, &s.engine)
+		session, err := newSession(ctx, plugin, upstream)
 		s.running.Store(session)
 		return session, err
 	})
@@ -73,7 +72,7 @@ func (s *server) begin(ctx context.Context, find func(*session) (*entity, error)
 	if err != nil {
 		return nil, nil, redacted(err)
 	}
-	op := &operation{bridge: session.bridge, engine: &s.engine, entity: e}
+	op := &operation{bridge: session.bridge, entity: e}
 	return context.WithValue(ctx, operationKey{}, op), op, nil
 }
 
@@ -100,7 +99,7 @@ func (s *server) GetSchema(_ context.Context, request *rpc.GetSchemaRequest) (*r
 func (s *server) Attach(_ context.Context, request *rpc.PluginAttach) (*emptypb.Empty, error) {
 	host, err := provider.NewHostClient(request.Address)
 	s.attached.Store(true)
-	s.engine.host.Store(host)
+	engine.host.Store(host)
 	return &emptypb.Empty{}, err
 }
 
@@ -116,6 +115,7 @@ func (s *server) Invoke(ctx context.Context, request *rpc.InvokeRequest) (*rpc.I
 	if err != nil {
 		return nil, err
 	}
+	request.Tok = op.entity.Token
 	given := op.decode(request.Args)
 	arguments, failures := op.entity.root.prepare(given)
 	if len(failures) > 0 || op.err != nil {

@@ -34,13 +34,13 @@ type session struct {
 	bridge   rpc.ResourceProviderServer
 	// process is nil for a linked provider.
 	process executable
-	// resources has each resource under its token and its aliases.
+	// Each entity is listed under its token and its aliases.
 	resources map[string]*entity
 	functions map[string]*entity
 }
 
 // newSession checks that the provider has every mapped resource and data source. It leaves their attributes for later.
-func newSession(ctx context.Context, plugin Plugin, provider tf.ProviderServer, engine *engineLog) (*session, error) {
+func newSession(ctx context.Context, plugin Plugin, provider tf.ProviderServer) (*session, error) {
 	s := &session{resources: map[string]*entity{}, functions: map[string]*entity{}}
 	s.process, _ = provider.(executable)
 	if wrap := plugin.Hooks.Upstream; wrap != nil {
@@ -82,12 +82,7 @@ func newSession(ctx context.Context, plugin Plugin, provider tf.ProviderServer, 
 		if err := s.register(e, name, schemas.ResourceSchemas[name], &description.Resources[name].Fields); err != nil {
 			return nil, err
 		}
-		for _, alias := range e.Aliases {
-			if s.resources[alias] == nil {
-				s.resources[alias] = e
-			}
-		}
-		s.resources[e.Token] = e
+		e.addTo(s.resources)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.mapping.DataSources)) {
 		e := s.mapping.DataSources[name]
@@ -95,14 +90,23 @@ func newSession(ctx context.Context, plugin Plugin, provider tf.ProviderServer, 
 		if err := s.register(e, name, schemas.DataSourceSchemas[name], &description.DataSources[name].Fields); err != nil {
 			return nil, err
 		}
-		s.functions[e.Token] = e
+		e.addTo(s.functions)
 	}
 	if err := s.mapping.Config.load(); err != nil {
 		return nil, err
 	}
 	// The bridge insists on a schema, but is never asked for it.
-	s.bridge, err = pf.NewProviderServer(ctx, engine, description, pf.ProviderMetadata{PackageSchema: []byte("{}")})
+	s.bridge, err = pf.NewProviderServer(ctx, &engine, description, pf.ProviderMetadata{PackageSchema: []byte("{}")})
 	return s, err
+}
+
+func (e *entity) addTo(byToken map[string]*entity) {
+	for _, alias := range e.Aliases {
+		if byToken[alias] == nil {
+			byToken[alias] = e
+		}
+	}
+	byToken[e.Token] = e
 }
 
 // register arranges for an entity's first use to fill in its schema and the bridge's fields.
@@ -157,7 +161,7 @@ func resourceInfo(e *entity, hooks Hooks) *info.Resource {
 					return nil, err
 				}
 			}
-			e.parkTimeouts(outputs)
+			parkTimeouts(outputs)
 			return outputs, nil
 		},
 	}

@@ -161,43 +161,41 @@ func (e *entity) restoreID(s *state, id string) {
 	}
 }
 
-// The bridge takes any top-level `timeouts` for an object, and fails on another shape after the resource is made.
-// So such a value passes through it under another name.
+// The bridge fails on a top-level `timeouts` unless it is an object with every field set, and only once the resource
+// is made. So that value passes through it under another name.
 const (
 	timeoutsName   = "timeouts"
 	parkedTimeouts = "__timeouts"
 )
 
-func (e *entity) oddTimeouts() *field {
-	if timeouts := e.root.Fields[timeoutsName]; timeouts != nil && timeouts.Type != kindObject {
-		return timeouts
-	}
-	return nil
-}
-
-func (e *entity) parkTimeouts(outputs resource.PropertyMap) {
-	if value, ok := outputs[timeoutsName]; ok && e.oddTimeouts() != nil {
+func parkTimeouts(outputs resource.PropertyMap) {
+	if value, ok := outputs[timeoutsName]; ok {
 		outputs[parkedTimeouts] = value
 		delete(outputs, timeoutsName)
 	}
 }
 
+// unparkTimeouts also records the value in the delta, from which the bridge recovers Terraform's own state.
 func (e *entity) unparkTimeouts(outputs resource.PropertyMap) error {
-	timeouts := e.oddTimeouts()
-	if timeouts == nil {
-		return nil
-	}
 	if value, ok := outputs[parkedTimeouts]; ok {
 		outputs[timeoutsName] = value
 		delete(outputs, parkedTimeouts)
 	}
 	stored, ok := outputs[reservedkeys.RawStateDelta]
-	if !ok {
+	timeouts := e.root.Fields[timeoutsName]
+	if !ok || timeouts == nil {
 		return nil
 	}
-	replacement := map[string]any{"replace": map[string]any{"raw": timeouts.rawOf(outputs[timeoutsName])}}
+	raw := timeouts.rawOf(outputs[timeoutsName])
+	if raw == nil {
+		return nil
+	}
+	replacement := resource.NewPropertyValue(map[string]any{"replace": map[string]any{"raw": raw}})
+	if outputs[timeoutsName].ContainsSecrets() {
+		replacement = secret(replacement)
+	}
 	path := resource.PropertyPath{"obj", "ps", timeoutsName}
-	if _, ok := path.Add(stored, resource.NewPropertyValue(replacement)); !ok {
+	if _, ok := path.Add(stored, replacement); !ok {
 		return errors.New("cannot record `timeouts` in the resource's state")
 	}
 	return nil

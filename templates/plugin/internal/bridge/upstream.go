@@ -194,8 +194,11 @@ func (u *upstream) PlanResourceChange(ctx context.Context, request *tf.PlanResou
 		return nil, err
 	}
 	response, err := guard(ctx, u, u.ProviderServer.PlanResourceChange, request)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = op.report(ctx, &response.Diagnostics)
 	}
-	return response, op.report(ctx, &response.Diagnostics)
+	if err == nil && op.diffing && op.entity.dynamic {
+		response.PlannedState, err = op.entity.comparableWith(request.PriorState, response.PlannedState)
+	}
+	return response, err
 }

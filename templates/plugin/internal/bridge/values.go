@@ -3,6 +3,7 @@ package bridge
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -149,20 +150,49 @@ func (e *entity) propose(prior, config *tf.DynamicValue) (*tf.DynamicValue, erro
 	return &tf.DynamicValue{MsgPack: proposed}, err
 }
 
-// withoutUnknowns makes the state of a failed change fit to store.
-func (e *entity) withoutUnknowns(packed *tf.DynamicValue) (*tf.DynamicValue, error) {
+// mapValues replaces each value inside a packed one, children first, with a value of the same type.
+func (e *entity) mapValues(packed *tf.DynamicValue, replace func(*tftypes.AttributePath, tftypes.Value) tftypes.Value) (*tf.DynamicValue, error) {
 	value, err := packed.Unmarshal(e.valueType)
 	if err != nil {
 		return nil, err
 	}
-	value, err = tftypes.Transform(value, func(_ *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
-		if value.IsKnown() {
-			return value, nil
-		}
-		return tftypes.NewValue(value.Type(), nil), nil
+	value, err = tftypes.Transform(value, func(path *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
+		return replace(path, value), nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return e.pack(value)
+}
+
+// withoutUnknowns makes the state of a failed change fit to store.
+func (e *entity) withoutUnknowns(state *tf.DynamicValue) (*tf.DynamicValue, error) {
+	return e.mapValues(state, func(_ *tftypes.AttributePath, value tftypes.Value) tftypes.Value {
+		if value.IsKnown() {
+			return value
+		}
+		return tftypes.NewValue(value.Type(), nil)
+	})
+}
+
+// comparableWith makes unknown each part of a dynamic value that has become another kind of thing, such as a number
+// that is now a string. The bridge cannot compare the two, but knows that an unknown is a change.
+func (e *entity) comparableWith(prior, planned *tf.DynamicValue) (*tf.DynamicValue, error) {
+	before, err := prior.Unmarshal(e.valueType)
+	if err != nil {
+		return nil, err
+	}
+	return e.mapValues(planned, func(path *tftypes.AttributePath, value tftypes.Value) tftypes.Value {
+		found, _, err := tftypes.WalkAttributePath(before, path)
+		old, isValue := found.(tftypes.Value)
+		if err != nil || !isValue || old.IsNull() || value.IsNull() || kindOfType(old.Type()) == kindOfType(value.Type()) {
+			return value
+		}
+		return tftypes.NewValue(value.Type(), tftypes.UnknownValue)
+	})
+}
+
+func kindOfType(valueType tftypes.Type) string {
+	name, _, _ := strings.Cut(valueType.String(), "[")
+	return name
 }
