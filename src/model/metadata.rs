@@ -13,6 +13,8 @@ const GO_RESERVED: &str = "break case chan const continue default defer else fal
     interface internal main map package range return select struct switch testdata type var vendor";
 const PYTHON_RESERVED: &str = "False None True and as assert async await break class continue def del elif else except \
     finally for from global if import in is lambda nonlocal not or pass pulumi raise return try while with yield";
+/// Classes of Pulumi's own assembly. No program could name a namespace that is called as one of them.
+const DOTNET_RESERVED: &str = "Alias Archive Asset Config Deployment Log Output Resource Stack Stash Urn";
 const MAX_NAME: usize = 48;
 
 /// Names, the version and URLs are validated; the other strings are arbitrary text.
@@ -63,7 +65,10 @@ impl Metadata {
         };
         let location = repository.trim_start_matches("https://");
         let major = if package.version.major >= 2 { format!("/v{}", package.version.major) } else { String::new() };
-        let dotnet_default = format!("Pulumi.{}", name.split('-').map(upper_first).collect::<String>());
+        let dotnet_default = match name.split('-').map(upper_first).collect::<String>() {
+            word if is_among(DOTNET_RESERVED, &word) => format!("Pulumi.{word}Provider"),
+            word => format!("Pulumi.{word}"),
+        };
         let dotnet = config.dotnet.package.as_ref().unwrap_or(&dotnet_default);
         let (dotnet_root_namespace, dotnet_name) = dotnet.rsplit_once('.').unwrap_or_default();
         let mut languages = package.languages.clone().unwrap_or_else(|| Language::ALL.to_vec());

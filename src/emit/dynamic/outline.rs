@@ -87,7 +87,8 @@ impl Module {
 
 fn reached_by_arguments(package: &Package) -> Vec<bool> {
     let mut reached = vec![false; package.types.len()];
-    let arguments = package.functions.iter().flat_map(|function| &function.properties).filter(|property| property.input);
+    let arguments =
+        package.functions.iter().flat_map(|function| &function.properties).filter(|property| property.input);
     let mut pending: Vec<_> = arguments.filter_map(|property| property.ty.object()).collect();
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut reached[id.0], true) {

@@ -69,8 +69,14 @@ pub fn with_deprecation<'a>(text: Cow<'a, str>, label: &str, deprecation: Option
 }
 
 /// The Markdown of a resource's class: its description, an example and how to import one.
-pub fn resource_page(resource: &Resource, spell: impl Fn(&crate::model::Mention) -> String, fence: &str, example: &str) -> String {
-    let mut page = format!("{}\n\n## Example Usage\n\n```{fence}\n{example}```", resource.doc.spelled(&spell).trim_end());
+pub fn resource_page(
+    resource: &Resource,
+    spell: impl Fn(&crate::model::Mention) -> String,
+    fence: &str,
+    example: &str,
+) -> String {
+    let mut page =
+        format!("{}\n\n## Example Usage\n\n```{fence}\n{example}```", resource.doc.spelled(&spell).trim_end());
     if !resource.import_doc.is_empty() {
         page.push_str("\n\n## Import\n\n");
         page.push_str(&resource.import_doc.spelled(&spell));
@@ -116,5 +122,8 @@ fn markdown_line(text: &str) -> String {
 
 /// For package metadata, which registries want on one line.
 pub fn one_line(text: &str) -> String {
-    text.split(|c: char| c.is_whitespace() || is_invisible(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    text.split(|c: char| c.is_whitespace() || is_invisible(c))
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

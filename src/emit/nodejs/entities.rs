@@ -70,7 +70,8 @@ struct Spec(Vec<String>);
 
 impl Spec {
     fn new(token: &str, name: &str, deprecation: Option<&str>) -> Self {
-        let warning = deprecation.map(|message| format!("warning: {}", quoted(&format!("{name} is deprecated: {message}"))));
+        let warning =
+            deprecation.map(|message| format!("warning: {}", quoted(&format!("{name} is deprecated: {message}"))));
         Self([format!("token: {}", quoted(token))].into_iter().chain(warning).collect())
     }
 
@@ -151,7 +152,8 @@ impl Node<'_> {
             name,
             members: arguments().map(|(property, comment)| self.member(owner, comment, property, form)).collect(),
         });
-        let result = described.iter().map(|(p, comment)| self.member(owner, &format!("{comment}readonly "), p, Form::Output));
+        let result =
+            described.iter().map(|(p, comment)| self.member(owner, &format!("{comment}readonly "), p, Form::Output));
         let mut spec = Spec::new(&function.token.text, &names.plain, function.deprecation.as_deref());
         spec.list("inputs", arguments().map(|(property, _)| &property.name));
         spec.0.extend(self.defaults_entry(&function.properties));
@@ -212,6 +214,10 @@ impl Node<'_> {
 /// The `Fallback` of `utilities.ts`.
 fn fallback(property: &Property) -> String {
     let kind = kind(&property.ty);
-    let value = property.default.as_ref().map(|value| format!(", value: {}", literal(value, ["false", "true"]))).unwrap_or_default();
+    let value = property
+        .default
+        .as_ref()
+        .map(|value| format!(", value: {}", literal(value, ["false", "true"])))
+        .unwrap_or_default();
     format!("{{ kind: \"{kind}\", env: {}{value} }}", quoted_list(&property.env))
 }

@@ -20,7 +20,8 @@ impl Syntax for TypeScript {
 }
 
 fn demanded(properties: &[Property]) -> Vec<(String, &Property)> {
-    let demanded = properties.iter().filter(|property| property.input && is_demanded(property, property.required_input));
+    let demanded =
+        properties.iter().filter(|property| property.input && is_demanded(property, property.required_input));
     demanded.map(|property| (key(&property.name).into_owned(), property)).collect()
 }
 
@@ -33,7 +34,8 @@ impl Node<'_> {
         }
         let module = &self.names.modules[names.place.module].identifier;
         let dot = if module.is_empty() { "" } else { "." };
-        let inputs = entries::<TypeScript>(self.package, &demanded(&self.package.resources[resource].properties), ": ", 0);
+        let inputs =
+            entries::<TypeScript>(self.package, &demanded(&self.package.resources[resource].properties), ": ", 0);
         let args = if inputs.is_empty() { inputs } else { format!(", {{{inputs}}}") };
         format!(
             "import * as {alias} from {};\n\nconst example = new {alias}.{module}{dot}{}(\"example\"{args});\n",

@@ -98,7 +98,11 @@ impl Node<'_> {
             folder: &self.names.modules[at].folder,
             files: files(&self.outline.modules[at]),
             modules: submodules
-                .map(|(module, names)| Submodule { identifier: &names.identifier, folder: &names.folder, files: files(module) })
+                .map(|(module, names)| Submodule {
+                    identifier: &names.identifier,
+                    folder: &names.folder,
+                    files: files(module),
+                })
                 .collect(),
         }
     }
@@ -119,7 +123,8 @@ impl Node<'_> {
     }
 
     pub(super) fn catalog(&self) -> Catalog<'_> {
-        let mut modules: Vec<_> = self.outline.modules.iter().enumerate().map(|(at, module)| self.listing(at, module)).collect();
+        let mut modules: Vec<_> =
+            self.outline.modules.iter().enumerate().map(|(at, module)| self.listing(at, module)).collect();
         modules[0].others.push(["Provider", "provider"]);
         modules[0].modules = vec![["config", "config/"], ["types", "types/"]];
         modules[0].modules.extend(self.names.modules[1..].iter().map(|names| [&*names.identifier, &names.folder]));
@@ -136,7 +141,9 @@ impl Node<'_> {
             let (token, names) = (&self.package.resources[resource].token, &self.names.resources[resource]);
             let (class, Place { stem, .. }) = (&*names.class, &names.place);
             let regular_stem = class[..1].to_ascii_lowercase() + &class[1..];
-            if *stem == regular_stem && token.text == format!("{}:{}/{stem}:{class}", self.package.meta.name, listing.module) {
+            if *stem == regular_stem
+                && token.text == format!("{}:{}/{stem}:{class}", self.package.meta.name, listing.module)
+            {
                 listing.resources.push(class);
             } else {
                 listing.others.push([class, stem]);
@@ -167,12 +174,16 @@ impl Node<'_> {
 
     fn aliases<'a>(&'a self, side: &'static str, names: impl Fn(TypeId) -> [Option<&'a str>; 2]) -> Aliases<'a> {
         let group = |owner| {
-            let types: Vec<_> = Module::types_of(self.package, owner).iter().flat_map(|id| names(*id)).flatten().collect();
+            let types: Vec<_> =
+                Module::types_of(self.package, owner).iter().flat_map(|id| names(*id)).flatten().collect();
             (!types.is_empty()).then(|| Group { path: self.names.path(owner), types })
         };
         let modules = self.outline.modules.iter().zip(&self.names.modules);
         let mut namespaces: Vec<_> = modules
-            .map(|(module, names)| Namespace { name: &names.identifier, groups: module.owners().filter_map(group).collect() })
+            .map(|(module, names)| Namespace {
+                name: &names.identifier,
+                groups: module.owners().filter_map(group).collect(),
+            })
             .collect();
         namespaces.push(Namespace { name: "config", groups: group(Owner::Config).into_iter().collect() });
         Aliases { side, namespaces }

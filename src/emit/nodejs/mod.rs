@@ -14,8 +14,8 @@ use include_dir::include_dir;
 use serde::Serialize;
 
 use self::names::Names;
-use super::dynamic::{Marked, Outline};
 use super::dynamic::text::Readme;
+use super::dynamic::{Marked, Outline};
 use super::sdk::Sdk;
 use super::templates::Templates;
 use crate::error::Result;
@@ -109,7 +109,8 @@ impl Sdk for Node<'_> {
             PlannedFile::generated(path("README.md"), || self.readme()),
             PlannedFile::generated(path(".gitignore"), || TEMPLATES.render("gitignore", &self.identity())),
         ];
-        let source = |(stem, source)| PlannedFile::generated(format!("sdk/nodejs/{stem}.ts"), move || self.render(source));
+        let source =
+            |(stem, source)| PlannedFile::generated(format!("sdk/nodejs/{stem}.ts"), move || self.render(source));
         files.extend(self.sources().into_iter().map(source));
         files
     }

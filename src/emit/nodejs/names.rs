@@ -94,7 +94,14 @@ impl<'a> Names<'a> {
     }
 
     /// Classes and functions come first, so that a name derived from one never displaces another.
-    fn name_entities(&mut self, package: &'a Package, at: usize, module: &Module, mut scope: Scope<'a>, mut files: FileNames) {
+    fn name_entities(
+        &mut self,
+        package: &'a Package,
+        at: usize,
+        module: &Module,
+        mut scope: Scope<'a>,
+        mut files: FileNames,
+    ) {
         let renames = &mut self.renames;
         let mut place = |name: &str| Place { module: at, stem: files.claim(&lower_leading(name)) };
         for &resource in &module.resources {
@@ -151,7 +158,8 @@ impl<'a> Names<'a> {
     fn report_inherited(&mut self, resource: &Resource) {
         for property in resource.properties.iter().filter(|property| is_inherited(resource, property)) {
             let (name, token) = (&property.name, &resource.token);
-            self.renames.push(format!("the output `{name}` of `{token}` is not declared, because Pulumi's class has one"));
+            self.renames
+                .push(format!("the output `{name}` of `{token}` is not declared, because Pulumi's class has one"));
         }
     }
 

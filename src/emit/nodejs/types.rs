@@ -39,7 +39,11 @@ impl Node<'_> {
             let comments: Vec<_> = properties.iter().map(|property| property_comment(property, "        ")).collect();
             let interface = |name, form| Interface {
                 name,
-                members: properties.iter().zip(&comments).map(|(p, comment)| self.member(owner, comment, p, form)).collect(),
+                members: properties
+                    .iter()
+                    .zip(&comments)
+                    .map(|(p, comment)| self.member(owner, comment, p, form))
+                    .collect(),
             };
             let name = self.names.of_type(id);
             match self.names.of_lifted_type(id) {
@@ -63,7 +67,14 @@ impl Node<'_> {
         self.member_with(from, prefix, property, form, required)
     }
 
-    pub(super) fn member_with(&self, from: Owner, prefix: &str, property: &Property, form: Form, required: bool) -> String {
+    pub(super) fn member_with(
+        &self,
+        from: Owner,
+        prefix: &str,
+        property: &Property,
+        form: Form,
+        required: bool,
+    ) -> String {
         let mut out = String::with_capacity(prefix.len() + property.name.len() + 64);
         out.extend([prefix, &key(&property.name), if required { ": " } else { "?: " }]);
         self.push_type(&mut out, from, &property.ty, form, required);
@@ -111,6 +122,9 @@ impl Node<'_> {
             out.extend(["import(\"", self.names.root_from(from), "/", &self.names.path(owner), "\")."]);
         }
         let lifted = self.names.of_lifted_type(id).filter(|_| form == Form::Input);
-        out.extend([if form == Form::Output { "outputs." } else { "inputs." }, lifted.unwrap_or(self.names.of_type(id))]);
+        out.extend([
+            if form == Form::Output { "outputs." } else { "inputs." },
+            lifted.unwrap_or(self.names.of_type(id)),
+        ]);
     }
 }

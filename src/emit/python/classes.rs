@@ -84,7 +84,8 @@ impl File<'_> {
     fn nested_type(&self, id: TypeId) -> NestedType {
         let (package, names) = (self.sdk.package, &self.sdk.names);
         let fields = fields(&package[id].properties, Holder::Nested);
-        let members: Vec<_> = fields.iter().map(|field| Member::new(field, package[id].requires(field.property))).collect();
+        let members: Vec<_> =
+            fields.iter().map(|field| Member::new(field, package[id].requires(field.property))).collect();
         let members = required_first(&members);
         let is_input = self.sdk.outline.is_input(package, id);
         NestedType {
@@ -97,7 +98,9 @@ impl File<'_> {
     pub fn input_class(&self, name: String, members: &[&Member]) -> Class {
         let attribute = |m: &&Member| m.attribute(|out| self.push_attribute(out, &m.field.property.ty, m.required));
         let parameter = |m: &&Member| {
-            parameter(&m.field.name, m.is_demanded(), |out| self.push_input(out, &m.field.property.ty, Object::Class, m.is_demanded()))
+            parameter(&m.field.name, m.is_demanded(), |out| {
+                self.push_input(out, &m.field.property.ty, Object::Class, m.is_demanded())
+            })
         };
         Class {
             name,
@@ -124,7 +127,9 @@ impl File<'_> {
                 }
             })
         };
-        let parameter = |m: &&Member| parameter(&m.field.name, m.required, |out| self.push_output(out, &m.field.property.ty, m.required));
+        let parameter = |m: &&Member| {
+            parameter(&m.field.name, m.required, |out| self.push_output(out, &m.field.property.ty, m.required))
+        };
         Class {
             name: name.to_owned(),
             options: class_options(members, false),
@@ -163,7 +168,8 @@ fn table<'a>(
     named: impl Iterator<Item = (&'a str, &'a Property)>,
     value: impl Fn(&str, &Property) -> Option<String>,
 ) -> Option<String> {
-    let entries: Vec<_> = named.filter_map(|(name, property)| Some(format!("\"{name}\": {}", value(name, property)?))).collect();
+    let entries: Vec<_> =
+        named.filter_map(|(name, property)| Some(format!("\"{name}\": {}", value(name, property)?))).collect();
     (!entries.is_empty()).then(|| format!("{keyword}={{{}}}", entries.join(", ")))
 }
 

@@ -61,14 +61,17 @@ impl<'a> File<'a> {
     /// `None` is the provider.
     pub fn resource(&self, at: Option<usize>) -> ResourceView<'a> {
         let (package, names) = (self.sdk.package, self.sdk.names.resource(at));
-        let (resource, holder) = at.map_or((&package.provider, Holder::Provider), |at| (&package.resources[at], Holder::Resource));
+        let (resource, holder) =
+            at.map_or((&package.provider, Holder::Provider), |at| (&package.resources[at], Holder::Resource));
         let page = match at {
             Some(at) => resource_page(resource, spell, "python", &self.sdk.program(at)).into(),
             None => resource.doc.spelled(spell),
         };
         let fields = fields(&resource.properties, holder);
-        let members: Vec<_> =
-            fields.iter().map(|field| Member::new(field, field.property.input && field.property.required_input)).collect();
+        let members: Vec<_> = fields
+            .iter()
+            .map(|field| Member::new(field, field.property.input && field.property.required_input))
+            .collect();
         let (inputs, computed): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.field.property.input);
         let state = (!computed.is_empty()).then(|| self.state_class(&names.class, &computed));
         let state_parameters: Vec<_> = members.iter().map(|member| self.keyword(member)).collect();
@@ -101,7 +104,8 @@ impl<'a> File<'a> {
         };
         Class {
             name: format!("_{class}State"),
-            options: wire_names(computed.iter().map(|member| (&*member.field.name, member.field.property))).unwrap_or_default(),
+            options: wire_names(computed.iter().map(|member| (&*member.field.name, member.field.property)))
+                .unwrap_or_default(),
             attributes: computed.iter().map(attribute).collect(),
             parameters: Vec::new(),
         }
@@ -127,7 +131,9 @@ impl<'a> File<'a> {
 
     /// Every keyword of a constructor or function may be left out, as far as its signature goes.
     fn keyword(&self, member: &Member) -> String {
-        parameter(member.field.parameter(), false, |out| self.push_input(out, &member.field.property.ty, Object::Either, false))
+        parameter(member.field.parameter(), false, |out| {
+            self.push_input(out, &member.field.property.ty, Object::Either, false)
+        })
     }
 
     fn output(&self, member: &Member) -> Output {
@@ -152,10 +158,16 @@ impl<'a> File<'a> {
         let named = || arguments.iter().map(|member| (member.field.parameter(), member.field.property));
         let mut spec = vec![quoted(&function.token.text)];
         spec.extend([&names.plain, &names.result, &names.awaitable].map(ToString::to_string));
-        spec.extend([wire_names(named()), defaults(named()), warning(&names.plain, function.deprecation.as_deref())].into_iter().flatten());
+        spec.extend(
+            [wire_names(named()), defaults(named()), warning(&names.plain, function.deprecation.as_deref())]
+                .into_iter()
+                .flatten(),
+        );
         let lifted = |(name, property): (&str, &Property)| {
             parameter(name, false, |out| {
-                wrap(out, property.ty != Type::Any, ["pulumi.", "Input["], |out| self.push_input(out, &property.ty, Object::Either, false));
+                wrap(out, property.ty != Type::Any, ["pulumi.", "Input["], |out| {
+                    self.push_input(out, &property.ty, Object::Either, false)
+                });
             })
         };
         let doc = with_deprecation(function.doc.spelled(spell), "Deprecated:", function.deprecation.as_deref());
@@ -179,7 +191,10 @@ impl<'a> File<'a> {
             name: name.to_owned(),
             options: class_options(members, false),
             attributes: members.iter().map(attribute).collect(),
-            parameters: members.iter().map(|m| parameter(&m.field.name, false, |out| out.extend([self.typing, "Any"]))).collect(),
+            parameters: members
+                .iter()
+                .map(|m| parameter(&m.field.name, false, |out| out.extend([self.typing, "Any"])))
+                .collect(),
         }
     }
 }

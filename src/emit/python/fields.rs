@@ -92,11 +92,12 @@ pub fn renames(package: &Package) -> Vec<String> {
     fn of_resource(resource: &Resource, holder: Holder) -> (&Token, &[Property], Holder) {
         (&resource.token, &resource.properties, holder)
     }
-    let holders = [of_resource(&package.provider, Holder::Provider), (&package.provider.token, &package.config, Holder::Config)]
-        .into_iter()
-        .chain(package.resources.iter().map(|resource| of_resource(resource, Holder::Resource)))
-        .chain(package.functions.iter().map(|function| (&function.token, &*function.properties, Holder::Function)))
-        .chain(package.types.iter().map(|object| (&object.token, &*object.properties, Holder::Nested)));
+    let holders =
+        [of_resource(&package.provider, Holder::Provider), (&package.provider.token, &package.config, Holder::Config)]
+            .into_iter()
+            .chain(package.resources.iter().map(|resource| of_resource(resource, Holder::Resource)))
+            .chain(package.functions.iter().map(|function| (&function.token, &*function.properties, Holder::Function)))
+            .chain(package.types.iter().map(|object| (&object.token, &*object.properties, Holder::Nested)));
     let mut renames = Vec::new();
     for (token, properties, holder) in holders {
         for Field { property, name, .. } in fields(properties, holder) {

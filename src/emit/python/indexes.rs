@@ -112,7 +112,10 @@ impl Python<'_> {
         match exported {
             Exported::Entities => exports.names = self.names.exports(owner),
             Exported::Inputs => {
-                exports.names = types.filter(|&id| self.outline.is_input(self.package, id)).map(|id| self.names.input(id)).collect();
+                exports.names = types
+                    .filter(|&id| self.outline.is_input(self.package, id))
+                    .map(|id| self.names.input(id))
+                    .collect();
             }
             Exported::Outputs => {
                 for id in types.filter(|&id| Outline::is_output(self.package, id)) {

@@ -10,7 +10,8 @@ use crate::model::Metadata;
 pub fn pyproject(meta: &Metadata, modules: &[String]) -> Result<Vec<u8>> {
     let package = meta.python_package.as_str();
     let inner = ["config"].into_iter().chain(modules.iter().map(String::as_str));
-    let packages: Vec<_> = [package.to_owned()].into_iter().chain(inner.map(|name| format!("{package}.{name}"))).collect();
+    let packages: Vec<_> =
+        [package.to_owned()].into_iter().chain(inner.map(|name| format!("{package}.{name}"))).collect();
     let authors: Vec<_> = meta.publisher.iter().map(|name| toml::toml! { name = (one_line(name)) }).collect();
     let manifest = toml::toml! {
         [build-system]

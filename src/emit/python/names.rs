@@ -55,14 +55,19 @@ impl<'a> Names<'a> {
     pub fn new(package: &'a Package, outline: &Outline) -> Self {
         let mut names = Self {
             modules: vec![String::new()],
-            provider: ResourceNames { stem: "provider".to_owned(), class: "Provider".into(), ..ResourceNames::default() },
+            provider: ResourceNames {
+                stem: "provider".to_owned(),
+                class: "Provider".into(),
+                ..ResourceNames::default()
+            },
             resources: vec![ResourceNames::default(); package.resources.len()],
             functions: vec![FunctionNames::default(); package.functions.len()],
             inputs: vec![Cow::default(); package.types.len()],
             outputs: vec![Cow::default(); package.types.len()],
             ..Self::default()
         };
-        let scope = |more: &[&'a str]| Scope::reserving(CONSTANTS.into_iter().chain(MODULE_NAMES).chain(more.iter().copied()));
+        let scope =
+            |more: &[&'a str]| Scope::reserving(CONSTANTS.into_iter().chain(MODULE_NAMES).chain(more.iter().copied()));
         let mut root = scope(&["Provider", "config"]);
         let mut root_files = FileNames::reserving(MODULE_FILES.into_iter().chain(["provider", "config"]));
         for (at, module) in outline.modules.iter().enumerate().skip(1) {
@@ -81,7 +86,14 @@ impl<'a> Names<'a> {
     }
 
     /// Classes and functions come first, so that a name derived from one never displaces another.
-    fn name_entities(&mut self, package: &'a Package, at: usize, module: &Module, mut scope: Scope<'a>, mut files: FileNames) {
+    fn name_entities(
+        &mut self,
+        package: &'a Package,
+        at: usize,
+        module: &Module,
+        mut scope: Scope<'a>,
+        mut files: FileNames,
+    ) {
         let renames = &mut self.renames;
         for &resource in &module.resources {
             let (token, names) = (&package.resources[resource].token, &mut self.resources[resource]);
@@ -138,7 +150,9 @@ impl<'a> Names<'a> {
         }
         for id in outputs() {
             let name = &self.outputs[id.0];
-            if input_base(name).is_some_and(|base| inputs.contains(base)) || self.exports(package[id].owner).contains(&&**name) {
+            if input_base(name).is_some_and(|base| inputs.contains(base))
+                || self.exports(package[id].owner).contains(&&**name)
+            {
                 self.displaced.insert(id, scope.claim(name.clone()).into_owned());
             }
         }

@@ -31,7 +31,9 @@ pub fn snake(name: &str) -> String {
     for (at, &byte) in bytes.iter().enumerate() {
         if byte.is_ascii_uppercase() && at > 0 {
             let ends_run = bytes.get(at + 1).is_some_and(|next| {
-                !next.is_ascii_uppercase() && !next.is_ascii_digit() && (*next != b's' || SPLIT_BEFORE_S.contains(&name))
+                !next.is_ascii_uppercase()
+                    && !next.is_ascii_digit()
+                    && (*next != b's' || SPLIT_BEFORE_S.contains(&name))
             });
             if !bytes[at - 1].is_ascii_uppercase() || ends_run {
                 out.push('_');

@@ -9,8 +9,18 @@ use crate::emit::dynamic::{Module, Outline};
 use crate::model::{Owner, Property, Type, TypeId};
 
 /// A file that defines one of these reaches them all through `_typing`.
-const TYPING: [&str; 10] =
-    ["Any", "Generator", "Mapping", "NotRequired", "Optional", "Sequence", "TypedDict", "Union", "annotations", "overload"];
+const TYPING: [&str; 10] = [
+    "Any",
+    "Generator",
+    "Mapping",
+    "NotRequired",
+    "Optional",
+    "Sequence",
+    "TypedDict",
+    "Union",
+    "annotations",
+    "overload",
+];
 
 /// What stands for a nested type.
 #[derive(Clone, Copy, PartialEq)]
@@ -131,9 +141,13 @@ impl<'a> File<'a> {
             Type::Number => out.push_str("_builtins.float"),
             Type::String => out.push_str("_builtins.str"),
             Type::Any => out.extend([self.typing, "Any"]),
-            Type::List(element) => wrap(out, true, [self.typing, "Sequence["], |out| self.push(out, element, object, lifted)),
+            Type::List(element) => {
+                wrap(out, true, [self.typing, "Sequence["], |out| self.push(out, element, object, lifted))
+            }
             Type::Map(element) => {
-                wrap(out, true, [self.typing, "Mapping[_builtins.str, "], |out| self.push(out, element, object, lifted));
+                wrap(out, true, [self.typing, "Mapping[_builtins.str, "], |out| {
+                    self.push(out, element, object, lifted)
+                });
             }
             Type::Object(id) => self.push_object(out, *id, object),
         }
