@@ -204,7 +204,7 @@ impl<'a> Names<'a> {
         });
         let all = resources.zip(&self.resources).chain(functions.zip(&self.functions)).chain(types);
         let moved = all.filter(|((_, usual), name)| name.len() != usual.len());
-        moved.map(|((kind, usual), name)| format!("in C#, the {kind} `{usual}` is `{name}`")).collect()
+        moved.map(|((kind, usual), name)| format!("In C#, the {kind} `{usual}` is `{name}`.")).collect()
     }
 }
 

@@ -22,6 +22,7 @@ use super::curly;
 use super::curly::listing::{Layout, Listing};
 use super::curly::text::quoted;
 use super::file_names::FileNames;
+use super::go_module;
 use super::sdk::{GENERATED, PluginRecord, Sdk};
 use super::templates::Templates;
 use crate::error::Result;
@@ -30,6 +31,9 @@ use crate::plan::PlannedFile;
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/go");
 static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| Templates::load(&SOURCES));
+
+/// Pulumi's runtime takes versions in this module's type.
+const SEMVER: (&str, &str) = ("github.com/blang/semver", "v3.5.1+incompatible");
 
 pub fn sdk(package: &Package) -> Box<dyn Sdk + '_> {
     Box::new(Go::new(package))
@@ -123,6 +127,7 @@ impl<'a> Go<'a> {
         };
         let root = &self.root.path;
         let mut files = vec![
+            go_module::sdk(meta, &[SEMVER]).expect("the required versions are constants"),
             PlannedFile::generated(format!("{root}/pulumi-plugin.json"), || PluginRecord::new(meta).render()),
             PlannedFile::generated(format!("{root}/doc.go"), || self.render("doc", Token::ROOT, &meta.name, &[])),
             PlannedFile::generated(format!("{root}/internal/plugin.go"), move || {
