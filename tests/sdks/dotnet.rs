@@ -27,7 +27,7 @@ impl Language for Dotnet {
             copy_tree(&repo.sdk(Self::NAME), &dir.join(&repo.label));
         }
         // One run of MSBuild for all, each with its own project file as it was generated.
-        let all = r#"<Project><ItemGroup><Sdk Include="*/*.csproj" /></ItemGroup>
+        let all = r#"<Project DefaultTargets="Build"><ItemGroup><Sdk Include="*/*.csproj" /></ItemGroup>
             <Target Name="Restore"><MSBuild Projects="@(Sdk)" Targets="Restore" /></Target>
             <Target Name="Build"><MSBuild Projects="@(Sdk)" /></Target></Project>"#;
         fs::write(dir.join("all.proj"), all).unwrap();

@@ -106,7 +106,7 @@ fn module(repo: &Repo, sdk: &Path) -> PathBuf {
     let requirements = once("go/requirements", |dir| {
         fs::write(dir.join("go.mod"), REQUIREMENTS).unwrap();
         copy_tree(&asset("go/observe"), dir);
-        let packages = [".", "github.com/blang/semver", "github.com/pulumi/pulumi/sdk/v3/go/auto"];
+        let packages = [".", "github.com/blang/semver", "github.com/pulumi/pulumi/sdk/v3/go/auto", "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"];
         run(go(dir).args(["list", "-mod=mod", "-deps"]).args(packages));
     });
     once(&format!("go/modules/{}", label(repo, sdk)), |dir| {

@@ -265,7 +265,7 @@ impl Holder<'_> {
         let members = properties.iter().zip(self.members(properties));
         let moved =
             members.filter(|(it, member)| it.csharp_name.as_ref() != Some(member) && *member != capitalized(&it.name));
-        moved.map(|(it, member)| format!("in C#, `{owner}.{}` is `{member}`", it.name)).collect()
+        moved.map(|(it, member)| format!("In C#, `{owner}.{}` is `{member}`.", it.name)).collect()
     }
 }
 

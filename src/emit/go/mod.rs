@@ -191,7 +191,7 @@ impl Sdk for Go<'_> {
             .filter(|(module, it)| !it.import.ends_with(&module.to_ascii_lowercase()) || it.package.ends_with('_'))
         {
             renames.push(format!(
-                "in Go, the module `{module}` is the package `{}` at `{}`",
+                "In Go, the module `{module}` is the package `{}` at `{}`.",
                 folder.package, folder.import
             ));
         }

@@ -94,7 +94,7 @@ impl<'a> Names<'a> {
             let usual = capitalized(&token.name);
             **name != usual && !(*kind == "function" && **name == other_verb(&usual))
         });
-        moved.map(|((kind, token), name)| format!("in Go, the {kind} `{}` is `{name}`", token.name)).collect()
+        moved.map(|((kind, token), name)| format!("In Go, the {kind} `{}` is `{name}`.", token.name)).collect()
     }
 }
 
@@ -204,7 +204,7 @@ impl Holder<'_> {
         let fields = properties.iter().zip(self.fields(properties));
         let moved = fields.filter(|(property, field)| *field != capitalized(&property.name));
         moved
-            .map(|(property, field)| format!("in Go, `{}.{}` is the field `{field}`", self.name, property.name))
+            .map(|(property, field)| format!("In Go, `{}.{}` is the field `{field}`.", self.name, property.name))
             .collect()
     }
 }
