@@ -26,12 +26,13 @@ impl Language for Dotnet {
         for repo in repos {
             copy_tree(&repo.sdk(Self::NAME), &dir.join(&repo.label));
         }
-        // One run of MSBuild for all, each with its own project file as it was generated.
+        // One run of MSBuild for all, each with its own project file as it was generated. The analyzers, which would
+        // take most of the time, run where a package is packed.
         let all = r#"<Project DefaultTargets="Build"><ItemGroup><Sdk Include="*/*.csproj" /></ItemGroup>
             <Target Name="Restore"><MSBuild Projects="@(Sdk)" Targets="Restore" /></Target>
             <Target Name="Build"><MSBuild Projects="@(Sdk)" /></Target></Project>"#;
         fs::write(dir.join("all.proj"), all).unwrap();
-        let log = run(dotnet(&dir).args(["build", "all.proj", "-warnaserror"]));
+        let log = run(dotnet(&dir).args(["build", "all.proj", "-warnaserror", "-p:RunAnalyzers=false"]));
         assert_eq!(log.lines().filter(|line| line.contains(" -> ")).count(), repos.len(), "{log}");
     }
 
@@ -52,9 +53,13 @@ impl Language for Dotnet {
         serde_json::from_str(&run(inspect().arg("observe").arg(assembly(repo, sdk)).arg(name).arg(json_file(&cases))))
             .unwrap()
     }
+
+    fn cannot_observe(case: &Value) -> Option<&'static str> {
+        case["expect"].get("warnings").map(|_| "C# marks deprecation with an attribute, for the compiler")
+    }
 }
 
-fn dotnet(dir: &Path) -> Command {
+pub fn dotnet(dir: &Path) -> Command {
     static DOTNET: LazyLock<PathBuf> = LazyLock::new(|| support::toolchain("dotnet").join("bin/dotnet"));
     let mut dotnet = Command::new(&*DOTNET);
     // The stand-in must never reach the user's own cache of packages.
@@ -77,7 +82,7 @@ fn inspect() -> Command {
 }
 
 /// An empty folder whose only source of packages holds the stand-in.
-fn workspace() -> PathBuf {
+pub fn workspace() -> PathBuf {
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let dir = scratch(&format!("dotnet/work-{}", COUNT.fetch_add(1, Ordering::Relaxed)));
     let feed = tools().join("Pulumi/bin/Debug");

@@ -14,10 +14,6 @@ pub struct Go;
 
 crate::suite!(Go);
 
-/// The bridge decides every other version, so these tests share Go's build cache with those of the plugin.
-const REQUIREMENTS: &str =
-    "module placeholder\n\ngo 1.24.7\n\nrequire github.com/pulumi/pulumi-terraform-bridge/v3 v3.120.0\n";
-
 impl Language for Go {
     const NAME: &'static str = "go";
     const FENCE: &'static str = "go";
@@ -67,15 +63,19 @@ impl Language for Go {
     }
 }
 
-fn go(dir: &Path) -> Command {
+pub fn go(dir: &Path) -> Command {
     let mut go = Command::new("go");
     go.current_dir(dir).env("CGO_ENABLED", "0").env("GOWORK", "off");
     go
 }
 
-fn assert_clean(module: &Path, folder: &str) {
-    let changes = crate::support::outcome(Command::new("gofmt").arg("-d").arg(module.join(folder)));
+pub fn assert_formatted(dir: &Path) {
+    let changes = crate::support::outcome(Command::new("gofmt").arg("-d").arg(dir));
     assert!(changes.code == Some(0) && changes.stdout.is_empty(), "{:.4000}\n{:.4000}", changes.stdout, changes.stderr);
+}
+
+fn assert_clean(module: &Path, folder: &str) {
+    assert_formatted(&module.join(folder));
     run(go(module).args(["vet", &format!("./{folder}/...")]));
 }
 
@@ -101,20 +101,25 @@ fn root_package(repo: &Repo, sdk: &Path) -> PathBuf {
     if is_ours(repo, sdk) { fs::read_dir(sdk).unwrap().next().unwrap().unwrap().path() } else { sdk.to_owned() }
 }
 
-/// A copy of the SDK as a module that builds without the network.
-fn module(repo: &Repo, sdk: &Path) -> PathBuf {
-    let requirements = once("go/requirements", |dir| {
-        fs::write(dir.join("go.mod"), REQUIREMENTS).unwrap();
-        copy_tree(&asset("go/observe"), dir);
-        let packages = [".", "github.com/blang/semver", "github.com/pulumi/pulumi/sdk/v3/go/auto", "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"];
-        run(go(dir).args(["list", "-mod=mod", "-deps"]).args(packages));
+/// Makes `dir` the module `name`, with all that an SDK or a program requires.
+pub fn write_module(dir: &Path, name: &str) {
+    let resolved = once("go/requirements", |dir| {
+        for file in ["go.mod", "requirements.go"] {
+            fs::copy(asset("go").join(file), dir.join(file)).unwrap();
+        }
+        run(go(dir).args(["list", "-mod=mod", "-deps", "."]));
     });
+    let go_mod = fs::read_to_string(resolved.join("go.mod")).unwrap();
+    fs::write(dir.join("go.mod"), go_mod.replacen("placeholder", name, 1)).unwrap();
+    fs::copy(resolved.join("go.sum"), dir.join("go.sum")).unwrap();
+}
+
+/// A copy of the SDK, in a module of its own.
+fn module(repo: &Repo, sdk: &Path) -> PathBuf {
     once(&format!("go/modules/{}", label(repo, sdk)), |dir| {
         let import_path = import_path(repo);
         let (module, package) = import_path.rsplit_once("/go/").unwrap();
-        let go_mod = fs::read_to_string(requirements.join("go.mod")).unwrap();
-        fs::write(dir.join("go.mod"), go_mod.replacen("placeholder", module, 1)).unwrap();
-        fs::copy(requirements.join("go.sum"), dir.join("go.sum")).unwrap();
+        write_module(dir, module);
         copy_tree(&root_package(repo, sdk), &dir.join("go").join(package));
     })
 }

@@ -2,90 +2,19 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use crate::emit::curly::scope::{Family, Scope};
 use crate::emit::curly::{self, capitalized, is_regular};
 use crate::model::{Metadata, Owner, Package, Property, Token, TypeId};
 
-const KEYWORDS: [&str; 77] = [
-    "abstract",
-    "as",
-    "base",
-    "bool",
-    "break",
-    "byte",
-    "case",
-    "catch",
-    "char",
-    "checked",
-    "class",
-    "const",
-    "continue",
-    "decimal",
-    "default",
-    "delegate",
-    "do",
-    "double",
-    "else",
-    "enum",
-    "event",
-    "explicit",
-    "extern",
-    "false",
-    "finally",
-    "fixed",
-    "float",
-    "for",
-    "foreach",
-    "goto",
-    "if",
-    "implicit",
-    "in",
-    "int",
-    "interface",
-    "internal",
-    "is",
-    "lock",
-    "long",
-    "namespace",
-    "new",
-    "null",
-    "object",
-    "operator",
-    "out",
-    "override",
-    "params",
-    "private",
-    "protected",
-    "public",
-    "readonly",
-    "ref",
-    "return",
-    "sbyte",
-    "sealed",
-    "short",
-    "sizeof",
-    "stackalloc",
-    "static",
-    "string",
-    "struct",
-    "switch",
-    "this",
-    "throw",
-    "true",
-    "try",
-    "typeof",
-    "uint",
-    "ulong",
-    "unchecked",
-    "unsafe",
-    "ushort",
-    "using",
-    "virtual",
-    "void",
-    "volatile",
-    "while",
-];
+const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal \
+    default delegate do double else enum event explicit extern false finally fixed float for \
+    foreach goto if implicit in int interface internal is lock long namespace new null object \
+    operator out override params private protected public readonly ref return sbyte sealed short \
+    sizeof stackalloc static string struct switch this throw true try typeof uint ulong \
+    unchecked unsafe ushort using virtual void volatile while";
+static SORTED_KEYWORDS: LazyLock<Vec<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
 
 /// No class may hide an attribute that the SDK uses, nor have the name of one of its own methods or namespaces.
 const RESERVED: [&str; 9] = [
@@ -229,7 +158,7 @@ pub fn identifier(name: &str) -> Cow<'_, str> {
 
 /// The name as source text, with `@` before a keyword.
 pub fn escaped(name: &str) -> Cow<'_, str> {
-    if KEYWORDS.binary_search(&name).is_ok() || name.starts_with("__") {
+    if SORTED_KEYWORDS.binary_search(&name).is_ok() || name.starts_with("__") {
         format!("@{name}").into()
     } else {
         name.into()

@@ -8,33 +8,8 @@ use crate::emit::curly::scope::{Family, Scope, first_free};
 use crate::emit::curly::{self, capitalized, is_regular};
 use crate::model::{Function, Package, Property, Token};
 
-const KEYWORDS: [&str; 25] = [
-    "break",
-    "case",
-    "chan",
-    "const",
-    "continue",
-    "default",
-    "defer",
-    "else",
-    "fallthrough",
-    "for",
-    "func",
-    "go",
-    "goto",
-    "if",
-    "import",
-    "interface",
-    "map",
-    "package",
-    "range",
-    "return",
-    "select",
-    "struct",
-    "switch",
-    "type",
-    "var",
-];
+const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go goto if import \
+    interface map package range return select struct switch type var";
 const SINGLE: Family = "";
 const PROVIDER: Family = " Args Input Output";
 const RESOURCE: Family = " Args State Input Output Array ArrayInput ArrayOutput Map MapInput MapOutput";
@@ -132,7 +107,7 @@ pub fn exported(name: &str) -> Cow<'_, str> {
 /// The name in a module's package clause.
 pub fn package_name(module: &str) -> String {
     let name = module.to_ascii_lowercase();
-    if KEYWORDS.contains(&name.as_str()) || name == "main" || name == "init" { name + "_" } else { name }
+    if KEYWORDS.split(' ').any(|word| word == name) || name == "main" || name == "init" { name + "_" } else { name }
 }
 
 /// A file's name without `_`, after which Go would read `test` or a platform.

@@ -61,7 +61,6 @@ sealed class Observer
                 _ => constructor.Invoke(new object?[] { "name", null, new CustomResourceOptions { Urn = "urn" } }),
             };
             Engine.Record["token"] ??= result!.GetType().GetCustomAttribute<ResourceTypeAttribute>()!.Type;
-            Engine.Record["warnings"] = type.GetCustomAttribute<ObsoleteAttribute>()?.Message;
         }
         var outputs = Read(result)!.AsObject().Where(it => Engine.Returns.ContainsKey(it.Key));
         Engine.Record["outputs"] = Engine.ObjectOf(outputs.Select(it => (it.Key, Engine.Serialize(it.Value))));
