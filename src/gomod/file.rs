@@ -53,7 +53,12 @@ impl GoMod {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let mut reader = Reader::default();
         for (line, content) in (1..).zip(text.split('\n')) {
-            reader.line(line, content).map_err(|error| error.at(format!("{name}:{line}")))?;
+            let blame_line_ends = |error: Error| match content.trim_end().contains('\r') {
+                true => Error::new("the lines end in a carriage return alone")
+                    .hint("save the file with LF or CRLF line ends"),
+                false => error,
+            };
+            reader.line(line, content).map_err(|error| blame_line_ends(error).at(format!("{name}:{line}")))?;
         }
         match reader.open {
             Some((verb, line)) => Err(Error::new(format!("this `{verb}` block is never closed"))

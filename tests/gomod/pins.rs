@@ -262,6 +262,7 @@ fn bad_input_is_refused_with_its_place_and_a_fix() {
         (format!("{HEAD}b.com/x v1.0.0\n"), &[], 2, "x.mod:3: `b.com/x` is not a go.mod directive"),
         (format!("{HEAD}require\u{a0}b.com/x v1.0.0\n"), &[], 2, "U+00A0"),
         ("module \"a\\\"; import \\\"b\"\n".to_owned(), &[], 2, "not a valid module path"),
+        (HEAD.replace('\n', "\r"), &[], 2, "carriage return alone"),
         (String::new(), &[], 2, "no `module` line"),
         (many, &[], 2, "limit of 5000 directives"),
         (" ".repeat(2 << 20), &[], 2, "limit of 1 MiB"),

@@ -50,7 +50,7 @@ impl Audit<'_> {
     fn not_carried(&self) -> Option<Finding> {
         let missing = Self::missing(self.go_mod, self.wanted);
         let cause = format!(
-            "{} lacks {} that upstream has, and Go does not inherit them",
+            "{} lacks {} of upstream's, which Go does not inherit",
             self.name,
             counted(missing.len(), "replace")
         );

@@ -128,6 +128,12 @@ impl CompileError<'_> {
         let undefined = says!(message, r"undefined|unknown field|has no field or method|missing method");
         let arity = says!(message, r"^(too many|not enough) arguments in call to|^assignment mismatch");
         if says!(message, r"does not implement (tfprotov[56]|tfplugin[56])\.[A-Za-z]*Server.{0,30}missing") {
+            // Without the fork, Go compiles the old SDK that the bridge names, which fails before the bridge does.
+            let bridge = context.bridge.cloned().or_else(|| Bridge::known(&bridge::DEFAULT));
+            let forked = bridge.as_ref().and_then(|bridge| bridge.floor(SDK));
+            if self.module().is_some_and(|(path, version)| path == SDK && Some(&version) < forked) {
+                return Some(fork_missing(None, context));
+            }
             return Some(too_new(
                 "plugin-go-too-new",
                 "terraform-plugin-go is newer than the bridge, or its fork of the SDK, can implement",
@@ -144,8 +150,7 @@ impl CompileError<'_> {
         }
         Some(match owner {
             Owner::Bridge if self.file.contains("tfshim/sdk-v2") || says!(message, r"SchemaMap|(^|[ *])(schema\.(Resource|Provider|GRPC|Plan|Instance)|terraform\.)") => {
-                Finding::new("sdk-fork-missing", "the bridge is built on Pulumi's fork of the Terraform SDK, and the replace for it is missing or is another bridge's")
-                    .fix(context.fork_fix(bridge_version.as_ref()))
+                fork_missing(bridge_version.as_ref(), context)
             }
             Owner::Bridge if arity || says!(message, r"(^|[ *])(workspace|plugin|resource|pschema|pulumirpc|codegen|gogen|nodejsgen|pygen|dotnetgen|pcl|diag|cmdutil|schema)\.[A-Z]") => {
                 pulumi_skew(bridge_version.as_ref(), context)
@@ -197,6 +202,16 @@ impl CompileError<'_> {
             .fix("import the package that upstream's main.go takes the provider from")
             .fix(format!("or {}", modules::shim_recipe(&shim))),
         )
+    }
+}
+
+fn fork_missing(bridge: Option<&Version>, context: &Context) -> Finding {
+    let pinned = context.pinned("replace", SDK).or(context.pinned("require", SDK)).filter(|_| context.generated);
+    let cause = "the bridge is compiled against the wrong Terraform SDK: the replace for Pulumi's fork is missing, or is another bridge's";
+    match pinned {
+        Some(pin) => Finding::new("pin-missing", "the bridge is compiled against the wrong Terraform SDK")
+            .fix(context.restore(&pin.directive.to_string())),
+        None => Finding::new("sdk-fork-missing", cause).fix(context.fork_fix(bridge)),
     }
 }
 

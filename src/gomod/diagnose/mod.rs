@@ -122,8 +122,7 @@ impl Context<'_> {
             Some(fork) => self.add(&Directive::Replace(fork.clone()).to_string()),
             None => format!(
                 "copy the `replace {SDK}` line of the bridge's own go.mod into provider/go.mod: \
-                 `tfbridge pins UPSTREAM_GO_MOD --tfgen --bridge-version {}` prints it",
-                version.map_or("V".to_owned(), Version::to_string)
+                 `tfbridge doctor -C DIR` prints it, given the bridge's repository"
             ),
         }
     }

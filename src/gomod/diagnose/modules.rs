@@ -240,7 +240,7 @@ fn no_package(found: &Captures, context: &Context) -> Finding {
         _ if package.ends_with("/shim") => no_shim(package, context),
         Some(target) => Finding::new(
             "replace-below-bridge",
-            format!("a replace holds {module} at {}, which has no package {package}", target.as_str()),
+            format!("a replace holds {module} at {}, which lacks packages that are imported", target.as_str()),
         )
         .fix(if context.generated {
             format!("list `{module}` in `drop` under `[linked]` in tfbridge.toml, and run `tfbridge regenerate`")

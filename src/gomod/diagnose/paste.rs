@@ -10,7 +10,8 @@ use crate::gomod::version::pattern;
 static DISGUISES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let disguises = [
         // Colour, and characters that take no room.
-        (r"\x1b\[[0-9;]*[A-Za-z]|[\r\x00\u{200b}-\u{200d}\u{2060}\u{feff}]", ""),
+        (r"\x1b\[[0-9;]*[A-Za-z]|[\x00\u{200b}-\u{200d}\u{2060}\u{feff}]", ""),
+        (r"\r", "\n"),
         // Links, as Slack and as Markdown write them.
         (r"<(?:https?://|mailto:)[^|<>\s]*\|([^<>\n]*)>", "$1"),
         (r"<(https?://[^<>\s]*)>", "$1"),
