@@ -33,6 +33,7 @@ fn as_pasted(log: &str) -> Vec<Vec<u8>> {
     };
     let texts = [
         format!("any idea? ```{slack}```"),
+        log.split_whitespace().collect::<Vec<_>>().join(" "),
         log.split_whitespace().collect::<Vec<_>>().join("\r"),
         lines(&|line| format!("> {}", line.replace('\t', "\u{a0}\u{a0}").replace('*', "\\*"))),
         lines(&|line| format!("2026-01-02T03:04:05.6789012Z \x1b[31m{line}\x1b[0m")),

@@ -97,7 +97,7 @@ const RULES: [(&str, Explain); 25] = [
             .fix(format!("or {}", context.add(&format!("exclude {parent} {version}"))))
         },
     ),
-    (r"requires go >= (1[0-9a-z.]*[0-9])(?: \(running go [^)]{0,60}\))?", go_too_old),
+    (r"requires go >?= (1[0-9a-z.]*[0-9])(?: \(running go [^)]{0,60}\))?", go_too_old),
     (r"(?:note: module requires Go|go\.mod file indicates go) (1[0-9.]*[0-9])", go_too_old),
     (
         r"invalid go version '(1\.[0-9]+\.[0-9]+)': must match format|unknown directive: (?:toolchain|godebug|tool )",
