@@ -2,7 +2,7 @@
 
 use super::{Pins, Request};
 use crate::error::Error;
-use crate::gomod::bridge::{Bridge, DEFAULT, FRAMEWORK, GENERATIONS, PLUGIN_GO, SDK, SDK_V1};
+use crate::gomod::bridge::{Bridge, DEFAULT, FRAMEWORK, GENERATIONS, OLDEST_FOR_PLUGIN, PLUGIN_GO, SDK, SDK_V1};
 use crate::gomod::{Author, Directive, Pin, Target, Version};
 
 const BINARY: &str = "or use the `binary` runtime, which needs nothing from upstream's go.mod";
@@ -56,7 +56,12 @@ fn excess(request: &Request, bridge: &Bridge) -> Option<String> {
 
 /// Reports what does not fit, and returns the replaces that hold the libraries down if the user asked for that.
 pub fn check(request: &Request, bridge: &Bridge, pins: &mut Pins) -> Vec<Pin> {
-    if !bridge.is_compiled() {
+    if !request.tfgen && bridge.version < OLDEST_FOR_PLUGIN {
+        pins.warnings.push(format!(
+            "bridge {} is too old for the generated plugin: give `--tfgen` for a hand-made bridge",
+            bridge.version
+        ));
+    } else if !bridge.is_compiled() {
         let why =
             Bridge::known(&DEFAULT).and_then(|default| excess(request, &default)).filter(|_| bridge.version > DEFAULT);
         pins.warnings.push(match why {

@@ -182,7 +182,6 @@ impl<'a> Carrier<'a> {
         required: Option<&Version>,
         complete: bool,
     ) -> Option<Pin> {
-        let path = &replace.path;
         let line = Directive::Replace(replace.clone());
         if required.is_none() && complete {
             self.pins.leave_out(line, Author::Upstream, format!("{reason}; upstream compiles nothing from it"));
