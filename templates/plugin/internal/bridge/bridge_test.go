@@ -129,7 +129,8 @@ func TestRedaction(t *testing.T) {
 	var r redactor
 	r.learn(resource.NewObjectProperty(properties(t, `{"a": "public"}`)), false)
 	r.learn(secret(resource.NewObjectProperty(properties(t, `{"a": ["pass", "password", "x", "li\nne"]}`))), false)
-	if got := r.redact(`public password x "li\nne"`); got != `public [secret] x "[secret]"` {
+	r.learnEnvironment([]string{"X_PASSWORD=from-the-shell", "X_USE_TOKEN=true", "X_TOKEN_FILE=/some/file"})
+	if got := r.redact(`public password x "li\nne" from-the-shell true /some/file`); got != `public [secret] x "[secret]" [secret] true /some/file` {
 		t.Error(got)
 	}
 }

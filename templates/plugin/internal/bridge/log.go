@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -52,11 +53,25 @@ func (r *redactor) learn(value resource.PropertyValue, secret bool) {
 	case secret && value.IsString() && len(value.StringValue()) >= shortestRedacted:
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
+		if r.texts[value.StringValue()] {
+			return
+		}
 		if r.texts == nil {
 			r.texts = map[string]bool{}
 		}
 		quoted := fmt.Sprintf("%q", value.StringValue())
 		r.texts[value.StringValue()], r.texts[quoted[1:len(quoted)-1]], r.replacer = true, true, nil
+	}
+}
+
+// credentialVariable matches such as OS_PASSWORD=..., which a provider reads by itself. A short value is likelier a switch.
+var credentialVariable = regexp.MustCompile(`^\w*(?:PASSWORD|SECRET|TOKEN|(?:API|SECRET|SECRET_ACCESS)_KEY)=(.{8,})$`)
+
+func (r *redactor) learnEnvironment(variables []string) {
+	for _, variable := range variables {
+		if match := credentialVariable.FindStringSubmatch(variable); match != nil {
+			r.learn(resource.NewStringProperty(match[1]), true)
+		}
 	}
 }
 

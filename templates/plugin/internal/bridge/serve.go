@@ -52,6 +52,7 @@ func Main(plugin Plugin) {
 		fmt.Println(plugin.Version)
 		return
 	}
+	knownSecrets.learnEnvironment(os.Environ())
 	server := newServer(plugin)
 	ended := make(chan error)
 	go func() {

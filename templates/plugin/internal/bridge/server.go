@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -143,18 +144,22 @@ func (s *server) Call(ctx context.Context, request *rpc.CallRequest) (*rpc.CallR
 	return response, op.outcome(err)
 }
 
-// GetMappings and GetMapping let `pulumi convert` and `pulumi import` translate from Terraform.
-func (s *server) GetMappings(ctx context.Context, request *rpc.GetMappingsRequest) (*rpc.GetMappingsResponse, error) {
-	session, err := s.start()
-	if err != nil {
-		return nil, redacted(err)
+// GetMappings and GetMapping let `pulumi convert` translate from Terraform. It asks every installed plugin.
+func (s *server) GetMappings(_ context.Context, request *rpc.GetMappingsRequest) (*rpc.GetMappingsResponse, error) {
+	if !isTerraformKey(request.Key) {
+		return &rpc.GetMappingsResponse{}, nil
 	}
-	return session.bridge.GetMappings(ctx, request)
+	var m mapping
+	err := json.Unmarshal(s.plugin.Mapping, &m)
+	return &rpc.GetMappingsResponse{Providers: []string{m.Upstream.Type}}, err
 }
 
 func (s *server) GetMapping(ctx context.Context, request *rpc.GetMappingRequest) (*rpc.GetMappingResponse, error) {
+	if !isTerraformKey(request.Key) {
+		return &rpc.GetMappingResponse{}, nil
+	}
 	session, err := s.start()
-	if err == nil && (request.Key == "tf" || request.Key == "terraform") {
+	if err == nil {
 		err = session.loadAll()
 	}
 	if err != nil {
@@ -162,3 +167,5 @@ func (s *server) GetMapping(ctx context.Context, request *rpc.GetMappingRequest)
 	}
 	return session.bridge.GetMapping(ctx, request)
 }
+
+func isTerraformKey(key string) bool { return key == "terraform" || key == "tf" }
