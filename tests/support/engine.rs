@@ -134,13 +134,18 @@ impl Stack {
 
     /// `pulumi ARGS --non-interactive`, in the program's folder.
     pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.tool("pulumi");
+        command.args(args).arg("--non-interactive");
+        command
+    }
+
+    /// Any program, with the stack's environment and `pulumi` first on its `PATH`.
+    pub fn tool(&self, program: &str) -> Command {
         static TOOLS: OnceLock<PathBuf> = OnceLock::new();
         let tools = TOOLS.get_or_init(|| toolchain("pulumi").join("bin"));
         let inherited = env::var_os("PATH").unwrap_or_default();
-        let mut command = Command::new(tools.join("pulumi"));
+        let mut command = Command::new(program);
         command
-            .args(args)
-            .arg("--non-interactive")
             .current_dir(self.path("program"))
             .env("PATH", env::join_paths([tools.clone()].into_iter().chain(env::split_paths(&inherited))).unwrap())
             .env("PULUMI_HOME", self.path("home"))
