@@ -141,6 +141,10 @@ fn node_program(schema: &Value, name: &str, entity: &Value) -> String {
             ),
         };
     }
+    // An interface with no members accepts any literal.
+    for (input, _) in members(&entity["inputProperties"]) {
+        let _ = writeln!(text, "use<keyof sdk.{name}Args>('{input}');");
+    }
     let (value_type, outputs) = match entity.get("outputs") {
         Some(outputs) => (format!("sdk.{}Result", capital(name)), outputs),
         None => (

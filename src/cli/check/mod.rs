@@ -7,6 +7,7 @@ mod print;
 use std::path::PathBuf;
 
 use super::diff::report::Changes;
+use super::link;
 use super::new::summary::shell_word;
 use super::regenerate::revision::{self, Baseline, Site};
 use super::ui::Ui;
@@ -85,6 +86,7 @@ fn examine(args: &Args, site: &Site, ui: &Ui) -> Result<(Vec<Finding>, Changes)>
         ));
     }
 
+    link::pin(&mut project, ui)?;
     let mut package = model::build(&project, Unmatched::Refuse)?;
     let (comparison, mapping) = site.survey(&mut project, &mut package)?;
     let mut findings = drift(&project, &comparison);
