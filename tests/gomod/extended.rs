@@ -77,7 +77,7 @@ fn openstack_links_with_no_edit() {
         .env("OS_AUTH_URL", format!("{url}/v3"))
         .env("OS_USERNAME", "user")
         .env("OS_PASSWORD", "password")
-        .env("OS_DOMAIN_NAME", "default");
+        .env("OS_USER_DOMAIN_NAME", "default");
     stack.program("resources:\n  key:\n    type: openstack:ComputeKeypairV2\n    properties: { name: deploy, publicKey: ssh-ed25519 AAAA }").up();
     assert_eq!(key_pair.lock().unwrap()["keypair"]["public_key"], "ssh-ed25519 AAAA");
     assert_eq!(stack.resource("key")["outputs"]["fingerprint"], "aa:bb");
