@@ -149,11 +149,16 @@ fn packed_sdks_install_and_deploy() {
     fs::write(app.join("package.json"), "{}").unwrap();
     let mut install = npm(&app);
     install.args(["install", "--ignore-scripts", "@pulumi/pulumi@3.248.0"]);
+    let mut installed = None;
     // A package can be packed from its sources or from its compiled folder.
     for (repo, folder) in deploy::repos().iter().zip([".", "./bin"]) {
         let copy = scratch(&format!("nodejs/pack-{}", repo.label));
         run(tfbridge().args(["new", "--schema"]).arg(repo.upstream_schema()).arg("--out").arg(&copy));
         let sdk = copy.join("sdk/nodejs");
+        // Both have the same dependencies, so the second install finds them in place.
+        if let Some(installed) = installed.replace(sdk.join("node_modules")) {
+            fs::rename(installed, sdk.join("node_modules")).unwrap();
+        }
         run(npm(&sdk).args(["install", "--ignore-scripts"]));
         run(npm(&sdk).args(["run", "build"]));
         let packed = run(npm(&sdk).args(["pack", folder]));

@@ -107,6 +107,13 @@ impl Node<'_> {
         }
     }
 
+    /// A resource called `Config` has the import path of the configuration in published SDKs, so that path has both.
+    pub(super) fn config_index(&self) -> Index<'_> {
+        let mut index = self.index(0);
+        index.files.retain(|file| file.class == Some("Config"));
+        index
+    }
+
     fn file(&self, owner: Owner) -> Option<File<'_>> {
         let stem = &self.names.place(owner)?.stem;
         let names = match owner {

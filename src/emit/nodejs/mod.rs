@@ -85,7 +85,7 @@ impl Node<'_> {
             Source::Owner(Owner::Function(at)) => source_file("function.ts", &self.function(at)),
             Source::Owner(Owner::Resource(at)) => source_file("resource.ts", &self.resource(Some(at))),
             Source::Owner(Owner::Provider) => source_file("resource.ts", &self.resource(None)),
-            Source::ConfigIndex => source_file("config-index.ts", &self.identity()),
+            Source::ConfigIndex => source_file("config-index.ts", &self.config_index()),
             Source::TypesIndex => source_file("types-index.ts", &self.identity()),
             Source::InputTypes => source_file("types.ts", &self.input_aliases()),
             Source::OutputTypes => source_file("types.ts", &self.output_aliases()),

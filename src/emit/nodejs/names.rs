@@ -145,7 +145,7 @@ impl<'a> Names<'a> {
     }
 
     fn name_settings(&mut self, package: &'a Package) {
-        let mut scope = Scope::reserving(RESERVED);
+        let mut scope = Scope::reserving(RESERVED.into_iter().chain(["Config"]));
         for setting in &package.config {
             let name = scope.claim(identifier(&setting.name));
             if name != setting.name {

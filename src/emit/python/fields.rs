@@ -87,6 +87,15 @@ fn separate(fields: &mut [Field], holder: Holder) {
     }
 }
 
+/// Whether `name` is ordinary camelCase. No two such names have one snake_case, and no nested type needs one.
+fn is_plain(name: &str) -> bool {
+    let bytes = name.as_bytes();
+    bytes.first().is_some_and(u8::is_ascii_lowercase)
+        && bytes.iter().all(u8::is_ascii_alphanumeric)
+        && !bytes.windows(2).any(|pair| pair.iter().all(u8::is_ascii_uppercase))
+        && !ALWAYS_TAKEN.contains(&name)
+}
+
 /// A sentence for each property whose name is not its snake_case.
 pub fn renames(package: &Package) -> Vec<String> {
     fn of_resource(resource: &Resource, holder: Holder) -> (&Token, &[Property], Holder) {
@@ -100,6 +109,9 @@ pub fn renames(package: &Package) -> Vec<String> {
             .chain(package.types.iter().map(|object| (&object.token, &*object.properties, Holder::Nested)));
     let mut renames = Vec::new();
     for (token, properties, holder) in holders {
+        if holder == Holder::Nested && properties.iter().all(|property| is_plain(&property.name)) {
+            continue;
+        }
         for Field { property, name, .. } in fields(properties, holder) {
             if name.ends_with('_') && name != snake(&property.name) {
                 renames.push(format!("`{}` of `{token}` is `{name}`, because its usual name is taken", property.name));

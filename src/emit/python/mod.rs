@@ -41,6 +41,12 @@ fn source_file(template: &str, view: &impl Serialize) -> Result<Vec<u8>> {
     TEMPLATES.render(template, &Marked::new(view))
 }
 
+/// A template that continues a file starts by ending its last line.
+fn append(text: &mut Vec<u8>, more: Vec<u8>) {
+    text.pop();
+    text.extend(more);
+}
+
 struct Python<'a> {
     package: &'a Package,
     outline: Outline,
@@ -57,10 +63,10 @@ impl Python<'_> {
             Owner::Function(at) => source_file("function.py", &file.function(at))?,
         };
         for types in Module::types_of(self.package, owner).chunks(TYPES_AT_A_TIME) {
-            text.extend(TEMPLATES.render("nested.py", &file.nested(types))?);
+            append(&mut text, TEMPLATES.render("nested.py", &file.nested(types))?);
         }
         if let Some(imports) = file.shared_types() {
-            text.extend(TEMPLATES.render("shared.py", &imports)?);
+            append(&mut text, TEMPLATES.render("shared.py", &imports)?);
         }
         Ok(text)
     }

@@ -21,7 +21,12 @@ const isInSdk = (declaration) => declaration.getSourceFile().fileName.startsWith
 function side(symbol) {
     const declaration = symbol.declarations[0];
     const place = `${declaration.parent.parent?.name?.text} ${declaration.getSourceFile().fileName}`;
-    return place.match(/^(input|output)s |\/types\/(input|output)\.ts$/)?.slice(1).join("") ?? "";
+    return (
+        place
+            .match(/^(input|output)s |\/types\/(input|output)\.ts$/)
+            ?.slice(1)
+            .join("") ?? ""
+    );
 }
 
 /** Inside a promise or an Output that an input takes, `undefined` is left out: ours take that too. */
@@ -76,11 +81,14 @@ function printExport(name, exported) {
     const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
     if (symbol.flags & ts.SymbolFlags.Type) {
         const type = checker.getDeclaredTypeOfSymbol(symbol);
-        console.log(`type ${name} extends ${type.symbol.flags & ts.SymbolFlags.Class ? show(type.getBaseTypes()[0]) : "{}"}`);
+        console.log(
+            `type ${name} extends ${type.symbol.flags & ts.SymbolFlags.Class ? show(type.getBaseTypes()[0]) : "{}"}`,
+        );
         printMembers(`type ${name}`, type);
     }
     const value = symbol.flags & ts.SymbolFlags.Value ? checker.getTypeOfSymbol(symbol) : undefined;
-    const isModule = (candidate) => candidate?.flags & ts.SymbolFlags.Module && !(candidate.flags & ts.SymbolFlags.Class);
+    const isModule = (candidate) =>
+        candidate?.flags & ts.SymbolFlags.Module && !(candidate.flags & ts.SymbolFlags.Class);
     if (value && !isModule(value.symbol)) {
         printValue(name, value);
         if (value.getConstructSignatures().length) {
@@ -96,8 +104,9 @@ function printExport(name, exported) {
 }
 
 for (const file of files.filter((file) => path.basename(file) !== "utilities.ts")) {
+    const importPath = path.relative(root, file).replace(/(\/index)?\.ts$/, "");
     const module = checker.getSymbolAtLocation(program.getSourceFile(file));
     for (const exported of checker.getExportsOfModule(module)) {
-        printExport(`${path.relative(root, file)} ${exported.name}`, exported);
+        printExport(`${importPath} ${exported.name}`, exported);
     }
 }

@@ -32,10 +32,15 @@ function spy(monitor, method, read) {
     monitor[method] = (request, callback) => {
         const [token, inputs, more] = read(request);
         if (token === current?.token) {
-            Object.assign(record, { token, inputs: sent(inputs.toJavaScript()), aliases: [], secretOutputs: [] }, more, {
-                version: request.getVersion(),
-                pluginDownloadURL: request.getPlugindownloadurl(),
-            });
+            Object.assign(
+                record,
+                { token, inputs: sent(inputs.toJavaScript()), aliases: [], secretOutputs: [] },
+                more,
+                {
+                    version: request.getVersion(),
+                    pluginDownloadURL: request.getPlugindownloadurl(),
+                },
+            );
         }
         return original(request, callback);
     };

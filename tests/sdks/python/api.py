@@ -82,7 +82,7 @@ def print_module(name):
     for member_name in getattr(module, "__all__", None) or dir(module):
         member = getattr(module, member_name)
         if isinstance(member, types.ModuleType):
-            if member.__name__.startswith(root) and member_name in ("outputs", "config"):
+            if hasattr(module, "__path__") and member_name in ("outputs", "config"):
                 print(name, "module", member_name)
         elif getattr(member, "__module__", "").startswith(root) and not member_name.startswith("_"):
             if isinstance(member, type):

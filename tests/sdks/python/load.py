@@ -17,7 +17,10 @@ from pulumi import _types
 warnings.simplefilter("error", SyntaxWarning)
 warnings.filterwarnings("error", "invalid escape")
 root = importlib.import_module(sys.argv[1])
-modules = [root, *(importlib.import_module(found.name) for found in pkgutil.walk_packages(root.__path__, f"{root.__name__}."))]
+modules = [
+    root,
+    *(importlib.import_module(found.name) for found in pkgutil.walk_packages(root.__path__, f"{root.__name__}.")),
+]
 for module in modules:
     stub = pathlib.Path(module.__file__ + "i")
     for node in ast.walk(ast.parse(stub.read_bytes())) if stub.exists() else ():

@@ -86,9 +86,9 @@ def given(value, annotation, scope):
     """`annotation` tells how many lists and maps lead to which args class."""
     if isinstance(value, dict) and "$output" in value:
         return pulumi.Output.from_input(value["$output"])
-    step = re.search(r"\b(?:Sequence|Mapping)\[|\w+Args\b", annotation)
-    if not step:
+    if "Args" not in annotation:
         return value
+    step = re.search(r"\b(?:Sequence|Mapping)\[|\w+Args\b", annotation)
     if step[0].endswith("Args"):
         cls = scope[step[0]]
         arguments = keywords(cls.__init__, names_of(cls), value, scope_of(cls))
@@ -161,7 +161,9 @@ def call(lifted):
     exports = [scope[known] for known in scope["__all__"]]
     function = [export for export in exports if inspect.isfunction(export)][lifted]
     result = next(export for export in exports if isinstance(export, type))
-    return function(**keywords(function, names_of(result), case["inputs"], scope), opts=pulumi.InvokeOptions(**options()))
+    return function(
+        **keywords(function, names_of(result), case["inputs"], scope), opts=pulumi.InvokeOptions(**options())
+    )
 
 
 async def invoke():
@@ -205,7 +207,9 @@ def warn(message):
 monitor = Monitor(Answers())
 pulumi.runtime.set_mocks(monitor.mocks, monitor=monitor)
 pulumi.log.warn = pulumi.warn = warn
-actions = {action.__name__: action for action in (create, get, invoke, config, rehydrate)} | {"invokeOutput": invoke_output}
+actions = {action.__name__: action for action in (create, get, invoke, config, rehydrate)} | {
+    "invokeOutput": invoke_output
+}
 records = []
 for case in json.loads(pathlib.Path(cases_path).read_bytes()):
     record = {"warnings": ""}

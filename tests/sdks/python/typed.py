@@ -1,7 +1,5 @@
 """Every way to name a type of the shop fixture, and mistakes that must not type-check."""
 
-from typing import Optional
-
 import acme_shop as shop
 import pulumi
 from acme_shop import outputs, storage
@@ -13,7 +11,7 @@ shelf = shop.Shelf("a", label="a", rows=[row, shop.ShelfRowArgs(row_height=2)])
 first: storage.Bin = Bin("b", storage.BinArgs(capacity=shelf.width))
 second = shop.storage.Bin("c", lid=first.lid)
 
-light: pulumi.Output[Optional[outputs.ShelfLight]] = shelf.light
+light: pulumi.Output[outputs.ShelfLight | None] = shelf.light
 retries: int = shop.config.max_retries
 serial: str = shop.get_shelf(label="a", filters=[{"field_name": "f"}]).serial_number
 
