@@ -32,12 +32,13 @@ def output(*command: str | Path, **variables: str) -> str:
     return subprocess.check_output(command, text=True, env={**os.environ, **variables}).strip()
 
 
-def generate(work: Path) -> None:
+def generate(work: Path, tfbridge: Path | None) -> None:
     """Leaves the SDKs in `ours` and `official`."""
-    subprocess.run(["cargo", "build", "--quiet", "--locked"], cwd=REPO, check=True)
+    if tfbridge is None:
+        subprocess.run(["cargo", "build", "--quiet", "--locked"], cwd=REPO, check=True)
     write_schema("google", work / "google.json")
     new = ["new", "--languages", "nodejs,python", "--schema", str(work / "google.json"), "--out", str(work / "project")]
-    output(REPO / "target/debug/tfbridge", "--quiet", *new)
+    output(tfbridge or REPO / "target/debug/tfbridge", "--quiet", *new)
     (work / "project/sdk").rename(work / "ours")
     generator = Path(output(SHARED / "tools/pulumi-tools", CGO_ENABLED="0")) / "official-sdk"
     schema = work / "project/provider/cmd/pulumi-resource-google/schema.json"
@@ -100,6 +101,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="runs of each measurement, of which the median counts")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the SDKs for the next run")
+    parser.add_argument("--tfbridge", type=Path, help="an executable to use, in place of building one")
     options = parser.parse_args()
     modules = Path(output(REPO / "scripts/toolchain", "nodejs")) / "node_modules"
     python = Path(output(REPO / "scripts/toolchain", "python")) / "bin/python"
@@ -109,7 +111,7 @@ def main() -> None:
         if not (work / "node_modules").exists():
             work.mkdir(exist_ok=True)
             (work / "node_modules").symlink_to(modules)
-            generate(work)
+            generate(work, options.tfbridge)
             for origin in ORIGINS:
                 install(work / origin, tsc)
         report(work, options.runs, tsc, python)

@@ -11,7 +11,6 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::process::Command;
 use std::sync::OnceLock;
 
 use crate::repo::{Recipe, Repo, run, scratch};
@@ -44,13 +43,7 @@ pub fn creates_and_destroys(program: &[&OsStr]) {
         stack.install(plugin);
     }
     let apply = |action| {
-        let pulumi = stack.command(&[]);
-        let variables = pulumi.get_envs().filter_map(|(name, value)| Some((name, value?)));
-        run(Command::new(program[0])
-            .args(&program[1..])
-            .arg(action)
-            .envs(variables)
-            .current_dir(stack.path("program")));
+        run(stack.tool(program[0].to_str().unwrap()).args(&program[1..]).arg(action));
         stack.assert_no_process();
     };
 

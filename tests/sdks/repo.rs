@@ -146,7 +146,7 @@ pub fn asset(path: &str) -> PathBuf {
 pub fn run(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(output.status.success(), "{command:?}: {}\n{stdout:.6000}\n{stderr:.6000}", output.status);
+    assert!(output.status.success(), "{command:?}: {}\n{stderr:.6000}\n{stdout:.6000}", output.status);
     stdout.into_owned()
 }
 

@@ -9,6 +9,7 @@ import importlib
 import inspect
 import pathlib
 import pkgutil
+import re
 import sys
 import types
 import typing
@@ -76,8 +77,10 @@ def print_module(name):
     if name.endswith(".config"):
         for node in ast.parse(pathlib.Path(module.__file__ + "i").read_text()).body:
             if isinstance(node, ast.AnnAssign):
-                getattr(module, node.target.id)
-                print(name, node.target.id, ast.unparse(node.annotation).replace("_builtins.", ""))
+                # The stubs of Pulumi's SDKs have camelCase names, which do not exist at run time.
+                setting = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", node.target.id)
+                getattr(module, setting)
+                print(name, setting, ast.unparse(node.annotation).replace("_builtins.", ""))
         return
     for member_name in getattr(module, "__all__", None) or dir(module):
         member = getattr(module, member_name)
