@@ -93,9 +93,9 @@ outputs:
         "registered-in-ink",
         "cut-for",
     ];
-    let output =
-        stack.pulumi(&["up", "--yes", "--skip-preview", "--diff", "--debug"]) + &stack.env("TF_LOG", "DEBUG").up();
-    assert_contains(&output, &["with the passphrase [secret]", "The depot has one wing now."]);
+    let output = stack.pulumi(&["up", "--yes", "--skip-preview", "--diff", "--debug"]);
+    assert_contains(&output, &["The depot has one wing now."]);
+    assert_contains(&stack.env("TF_LOG", "DEBUG").up(), &["with the passphrase [secret]"]);
     assert_absent(&output, &secrets);
     assert_absent(&stack.state(), &secrets);
     assert_eq!(only_record(&stack).1["combination_wo"], "left-then-right");

@@ -103,7 +103,7 @@ func (f *field) describes(raw any, value resource.PropertyValue) bool {
 	list, isList := raw.([]any)
 	object, isObject := raw.(map[string]any)
 	switch {
-	case raw == nil || isList && len(list) == 0:
+	case raw == nil || isList && len(list) == 0 || isObject && len(object) == 0:
 	case f.Type == kindOne && isList:
 		return f.Elem.describes(list[0], value)
 	case f.Type == kindList && isList:
