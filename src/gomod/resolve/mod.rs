@@ -16,8 +16,14 @@ use super::{Author, Directive, GoMod, Pin, Target, Version};
 use crate::error::{Error, Result, Status};
 
 /// The modules that the generated plugin imports in both runtimes, besides the bridge.
-const PLUGIN_IMPORTS: [&str; 5] =
-    [PULUMI_PKG, PULUMI_SDK, PLUGIN_GO, "google.golang.org/grpc", "google.golang.org/protobuf"];
+const PLUGIN_IMPORTS: [&str; 6] = [
+    PULUMI_PKG,
+    PULUMI_SDK,
+    PLUGIN_GO,
+    "github.com/zclconf/go-cty",
+    "google.golang.org/grpc",
+    "google.golang.org/protobuf",
+];
 
 /// The modules with which the `binary` runtime starts the provider.
 const LAUNCHER_IMPORTS: [&str; 2] = ["github.com/hashicorp/go-plugin", "github.com/hashicorp/go-hclog"];
