@@ -12,7 +12,7 @@ use crate::support::{assert_contains, provider_executable, repo, run, toolchain}
 fn quick(program: &str) -> Command {
     let mut command = Command::new(program);
     command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
-    command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "off");
+    command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
     command
 }
 
