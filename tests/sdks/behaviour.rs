@@ -24,7 +24,6 @@
 //! | `outputs` | each key of `returns`, as read through the SDK's typed members, without nulls |
 //! | `value` | for `config` |
 //! | `warnings` | logged messages, joined |
-//! | `absent` | true, in place of all else, if the SDK has no such class |
 //! | `error` | the message, in place of all else, if the SDK refused |
 //!
 //! In `expect`, `{"$contains": TEXT}` matches part of a string, whatever its case, and `{"$json": V}` is how a

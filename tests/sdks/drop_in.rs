@@ -47,15 +47,10 @@ pub fn sends_the_official_requests<L: Language>() {
         let [official, ours] = [repo.official(L::NAME), repo.sdk(L::NAME)].map(|sdk| L::observe(&repo, &sdk, &cases));
         assert_eq!((official.len(), ours.len()), (cases.len(), cases.len()));
         for ((case, official), ours) in cases.iter().zip(&official).zip(&ours) {
-            assert_eq!(ours["token"], case["token"], "our SDK gave {ours}");
-            // In Pulumi's Python SDK, the package `config` hides a resource of that name.
-            if official["absent"] == true && case["token"].as_str().unwrap().ends_with(":Config") {
-                continue;
-            }
             assert_eq!(official["token"], case["token"], "Pulumi's SDK gave {official}");
             let request = |record: &Value| COMPARED.map(|key| record[key].clone());
             assert_eq!(request(ours), request(official), "{} {}", case["do"], case["token"]);
         }
-        println!("{} in {}: {} requests compared", repo.label, L::NAME, cases.len());
+        println!("{} in {}: {} equal requests", repo.label, L::NAME, cases.len());
     }
 }

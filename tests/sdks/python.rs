@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Mutex};
 use serde_json::{Value, json};
 
 use crate::language::{Language, Parsed};
-use crate::repo::{Repo, asset, observed, run, scratch, tfbridge, unique_scratch};
+use crate::repo::{Repo, asset, copy_tree, observed, once, run, scratch, tfbridge, unique_scratch};
 use crate::{corpus, deploy, support};
 
 struct Python;
@@ -39,16 +39,27 @@ fn package(sdk: &Path) -> String {
     project(sdk)["name"].as_str().unwrap().to_owned()
 }
 
-/// Pulumi's SDKs read their version from an installation's metadata.
-fn with_metadata(sdk: &Path, repo: &Repo) {
-    if !sdk.starts_with(&repo.dir) {
-        let (name, version) = (package(sdk), project(sdk)["version"].as_str().unwrap().to_owned());
-        let folder = sdk.join(format!("{name}-{version}.dist-info"));
-        fs::create_dir_all(&folder).unwrap();
-        let staged = unique_scratch("python/metadata").join("METADATA");
-        fs::write(&staged, format!("Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")).unwrap();
-        fs::rename(staged, folder.join("METADATA")).unwrap();
+/// Ours as it is, or a copy of Pulumi's that can be imported.
+fn importable(repo: &Repo, sdk: &Path) -> PathBuf {
+    if sdk.starts_with(&repo.dir) {
+        return sdk.to_owned();
     }
+    once(&format!("python/official/{}", repo.label), |copy| {
+        copy_tree(sdk, copy);
+        // It reads its version from an installation's metadata.
+        let (name, version) = (package(sdk), project(sdk)["version"].as_str().unwrap().to_owned());
+        let metadata = copy.join(format!("{name}-{version}.dist-info"));
+        fs::create_dir(&metadata).unwrap();
+        fs::write(metadata.join("METADATA"), format!("Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"))
+            .unwrap();
+        // The package `config` hides the file of a resource of that name, and its `outputs` then replace the root's.
+        let root = copy.join(name);
+        if root.join("config.py").exists() {
+            fs::rename(root.join("config.py"), root.join("config_.py")).unwrap();
+            let index = fs::read_to_string(root.join("__init__.py")).unwrap();
+            fs::write(root.join("__init__.py"), index.replace("from .config import", "from .config_ import")).unwrap();
+        }
+    })
 }
 
 /// Runs take turns on one cache, which saves checking Pulumi's own types again.
@@ -79,8 +90,7 @@ impl Language for Python {
     }
 
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {
-        with_metadata(sdk, repo);
-        run(&mut script("api.py", sdk)).lines().map(str::to_owned).collect()
+        run(&mut script("api.py", &importable(repo, sdk))).lines().map(str::to_owned).collect()
     }
 
     fn parse(repo: &Repo) -> Parsed {
@@ -90,7 +100,7 @@ impl Language for Python {
 
     /// Ours must do the same for dicts as for classes. Pulumi's leave a dict's keys untranslated in places.
     fn observe(repo: &Repo, sdk: &Path, cases: &[Value]) -> Vec<Value> {
-        with_metadata(sdk, repo);
+        let sdk = &importable(repo, sdk);
         let records = |style| observed(script("observe.py", sdk).arg(repo.package()).arg(style), cases);
         let with_classes = records("classes");
         if sdk.starts_with(&repo.dir) {

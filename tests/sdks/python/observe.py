@@ -193,9 +193,6 @@ async def rehydrate():
 
 @pulumi.runtime.test
 async def run(action):
-    if action in (create, get) and not hasattr(*locate(case["token"])):
-        record["absent"] = True
-        return
     try:
         await action()
     except TypeError as error:
