@@ -5,12 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
 
 use crate::language::{Language, Parsed};
-use crate::repo::{Repo, asset, copy_tree, once, run, scratch};
+use crate::repo::{Repo, asset, copy_tree, observed, once, run, unique_scratch};
 use crate::support;
 
 pub struct Dotnet;
@@ -37,7 +36,9 @@ impl Language for Dotnet {
     }
 
     fn check_examples(repo: &Repo, programs: &[String]) {
-        run(inspect().arg("examples").arg(assembly(repo, &repo.sdk(Self::NAME))).arg(json_file(&programs)));
+        let file = unique_scratch("dotnet/examples").join("programs.json");
+        fs::write(&file, serde_json::to_vec(programs).unwrap()).unwrap();
+        run(inspect().arg("examples").arg(assembly(repo, &repo.sdk(Self::NAME))).arg(file));
     }
 
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {
@@ -49,9 +50,7 @@ impl Language for Dotnet {
     }
 
     fn observe(repo: &Repo, sdk: &Path, cases: &[Value]) -> Vec<Value> {
-        let name = repo.schema()["name"].as_str().unwrap().to_owned();
-        serde_json::from_str(&run(inspect().arg("observe").arg(assembly(repo, sdk)).arg(name).arg(json_file(&cases))))
-            .unwrap()
+        observed(inspect().arg("observe").arg(assembly(repo, sdk)).arg(repo.package()), cases)
     }
 
     fn cannot_observe(case: &Value) -> Option<&'static str> {
@@ -83,8 +82,7 @@ fn inspect() -> Command {
 
 /// An empty folder whose only source of packages holds the stand-in.
 pub fn workspace() -> PathBuf {
-    static COUNT: AtomicUsize = AtomicUsize::new(0);
-    let dir = scratch(&format!("dotnet/work-{}", COUNT.fetch_add(1, Ordering::Relaxed)));
+    let dir = unique_scratch("dotnet/work");
     let feed = tools().join("Pulumi/bin/Debug");
     let sources =
         format!(r#"<packageSources><clear /><add key="local" value="{}" /></packageSources>"#, feed.display());
@@ -96,10 +94,4 @@ fn assembly(repo: &Repo, sdk: &Path) -> PathBuf {
     let side = if sdk == repo.sdk(Dotnet::NAME) { "ours" } else { "official" };
     let emit = |dir: &Path| drop(run(inspect().arg("emit").arg(sdk).arg(dir.join("sdk.dll"))));
     once(&format!("dotnet/assemblies/{}-{side}", repo.label), emit).join("sdk.dll")
-}
-
-fn json_file(value: &impl serde::Serialize) -> PathBuf {
-    let path = workspace().join("input.json");
-    fs::write(&path, serde_json::to_vec(value).unwrap()).unwrap();
-    path
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::dotnet::{Dotnet, dotnet, workspace};
 use crate::language::Language;
-use crate::repo::{Repo, copy_tree, run};
+use crate::repo::{copy_tree, run};
 use crate::support::assert_contains;
 use crate::{behaviour, corpus};
 
@@ -29,13 +29,9 @@ Config.TypesValue = "set";
 System.Console.WriteLine($"setting: {Config.TypesValue}");
 "#;
 
-fn read(repo: &Repo, path: &str) -> String {
-    fs::read_to_string(repo.dir.join(path)).unwrap()
-}
-
 #[test]
 fn each_clash_is_resolved_by_its_rule_and_reported() {
-    let report = read(&corpus::fixture("clash"), ".tfbridge/renames.txt");
+    let report = fs::read_to_string(corpus::fixture("clash").dir.join(".tfbridge/renames.txt")).unwrap();
     let lines: Vec<_> = report.lines().filter_map(|line| line.strip_prefix("In C#, ")).collect();
     let wanted = [
         "the resource `Get` is `GetResource`.",
@@ -84,7 +80,7 @@ fn deprecation_is_an_attribute() {
 
 #[test]
 fn comments_spell_names_as_csharp_does() {
-    let shelf = read(&corpus::shop(), "sdk/dotnet/Shelf.cs");
+    let shelf = fs::read_to_string(corpus::shop().dir.join("sdk/dotnet/Shelf.cs")).unwrap();
     assert_contains(
         &shelf,
         &["/// <summary>All about `SerialNumber`.</summary>", "/// <example><code>", "new Pulumi.Shop.Shelf("],

@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::language::{Language, Parsed};
-use crate::repo::{Repo, asset, copy_tree, once, run};
+use crate::repo::{Repo, asset, copy_tree, observed, once, run};
 
 pub struct Go;
 
@@ -21,7 +21,7 @@ impl Language for Go {
 
     fn compile(repos: &[Repo]) {
         for repo in repos {
-            assert_clean(&module(repo, &repo.sdk(Self::NAME)), "go");
+            assert_clean(repo, "go");
         }
     }
 
@@ -32,7 +32,7 @@ impl Language for Go {
             fs::create_dir_all(&folder).unwrap();
             fs::write(folder.join("main.go"), program).unwrap();
         }
-        assert_clean(&module, "examples");
+        assert_clean(repo, "examples");
     }
 
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {
@@ -50,12 +50,9 @@ impl Language for Go {
             copy_tree(&asset("go/observe"), &source);
             let table = run(inspect().arg("table").arg(root_package(repo, sdk)).arg(import_path(repo)));
             fs::write(source.join("table.go"), table).unwrap();
-            run(go(&source).args(["build", "-ldflags=-s -w", "-o"]).arg(dir.join("observe")));
+            run(go(&source).args(["build", &unoptimized(repo), "-ldflags=-s -w", "-o"]).arg(dir.join("observe")));
         });
-        let file = tempfile::NamedTempFile::new_in(&built).unwrap();
-        fs::write(&file, serde_json::to_vec(cases).unwrap()).unwrap();
-        let name = repo.schema()["name"].as_str().unwrap().to_owned();
-        serde_json::from_str(&run(Command::new(built.join("observe")).arg(name).arg(file.path()))).unwrap()
+        observed(Command::new(built.join("observe")).arg(repo.package()), cases)
     }
 
     fn cannot_observe(case: &Value) -> Option<&'static str> {
@@ -74,9 +71,15 @@ pub fn assert_formatted(dir: &Path) {
     assert!(changes.code == Some(0) && changes.stdout.is_empty(), "{:.4000}\n{:.4000}", changes.stdout, changes.stderr);
 }
 
-fn assert_clean(module: &Path, folder: &str) {
+fn assert_clean(repo: &Repo, folder: &str) {
+    let module = module(repo, &repo.sdk(Go::NAME));
     assert_formatted(&module.join(folder));
-    run(go(module).args(["vet", &format!("./{folder}/...")]));
+    run(go(&module).args(["vet", &unoptimized(repo), &format!("./{folder}/...")]));
+}
+
+/// Optimizing the SDK would take most of the time. Its dependencies keep their flags, and so their place in the cache.
+fn unoptimized(repo: &Repo) -> String {
+    format!("-gcflags={}/...=-N -l", import_path(repo))
 }
 
 fn inspect() -> Command {

@@ -58,10 +58,6 @@ const MARKUP: &[&str] = &[
     "*/",
 ];
 
-fn read(repo: &Repo, path: &str) -> String {
-    fs::read_to_string(repo.dir.join(path)).unwrap()
-}
-
 #[test]
 #[ignore = "needs toolchains"]
 fn any_description_is_formatted_as_gofmt_would() {
@@ -88,7 +84,7 @@ fn any_description_is_formatted_as_gofmt_would() {
 
 #[test]
 fn each_clash_is_resolved_by_its_rule_and_reported() {
-    let report = read(&corpus::fixture("clash"), ".tfbridge/renames.txt");
+    let report = fs::read_to_string(corpus::fixture("clash").dir.join(".tfbridge/renames.txt")).unwrap();
     let lines: Vec<_> = report.lines().filter_map(|line| line.strip_prefix("In Go, ")).collect();
     let wanted = [
         "the resource `Output` is `OutputResource`.",
@@ -145,7 +141,7 @@ fn defaults_reach_into_objects_that_are_outputs() {
 #[test]
 fn comments_spell_names_as_go_does_and_mark_deprecation() {
     let shop = corpus::shop();
-    let shelf = read(&shop, "sdk/go/shop/shelf.go");
+    let shelf = fs::read_to_string(shop.dir.join("sdk/go/shop/shelf.go")).unwrap();
     assert_contains(
         &shelf,
         &["\t// All about `SerialNumber`.\n\tSerialNumber ", "\t// Deprecated: Deprecated\n\tOldLabel "],
@@ -154,7 +150,10 @@ fn comments_spell_names_as_go_does_and_mark_deprecation() {
         &shelf,
         &["// # Example\n//\n//\tpackage main\n", "shop.NewShelf(ctx, \"example\", &shop.ShelfArgs{"],
     );
-    assert_contains(&read(&shop, "sdk/go/shop/cart.go"), &["//\n// Deprecated: Deprecated\ntype Cart struct"]);
+    assert_contains(
+        &fs::read_to_string(shop.dir.join("sdk/go/shop/cart.go")).unwrap(),
+        &["//\n// Deprecated: Deprecated\ntype Cart struct"],
+    );
 }
 
 #[test]

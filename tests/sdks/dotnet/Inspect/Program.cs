@@ -1,10 +1,10 @@
 // Reads and runs a .NET SDK.
 //
-//   Inspect emit DIR DLL                     compiles the sources in DIR
-//   Inspect parse DIR                        every doc comment and identifier, as JSON
-//   Inspect examples DLL PROGRAMS.json       type-checks each program
-//   Inspect api DLL                          a line for each public name and signature
-//   Inspect observe DLL PACKAGE CASES.json   a record of each behaviour case
+//   Inspect emit DIR DLL                                  compiles the sources in DIR
+//   Inspect parse DIR                                     every doc comment and identifier, as JSON
+//   Inspect examples DLL PROGRAMS.json                    type-checks each program
+//   Inspect api DLL                                       a line for each public name and signature
+//   Inspect observe DLL PACKAGE CASES.json RECORDS.json   writes a record of each behaviour case
 
 using System.Reflection;
 using System.Text.Json;
@@ -26,6 +26,7 @@ switch (args[0])
         break;
     case "observe":
         var observer = new Observer(Assembly.LoadFrom(args[1]), args[2]);
-        Console.WriteLine(new JsonArray(JsonNode.Parse(File.ReadAllText(args[3]))!.AsArray().Select(observer.Observe).ToArray()).ToJsonString());
+        var records = JsonNode.Parse(File.ReadAllText(args[3]))!.AsArray().Select(observer.Observe);
+        File.WriteAllText(args[4], new JsonArray(records.ToArray()).ToJsonString());
         break;
 }

@@ -1,13 +1,12 @@
-// Observe runs behaviour cases against a Go SDK under Pulumi's mocks, and prints a record of each.
+// Observe runs behaviour cases against a Go SDK under Pulumi's mocks, and writes a record of each.
 //
-//	observe PACKAGE CASES.json
+//	observe PACKAGE CASES.json RECORDS.json
 //
 // A file from `inspect table` joins these and fills the two tables.
 package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"log"
 	"os"
 	"reflect"
@@ -49,7 +48,9 @@ func main() {
 	for i, c := range cases {
 		records[i] = observe(os.Args[1], c)
 	}
-	fmt.Println(string(must(json.Marshal(records))))
+	if err := os.WriteFile(os.Args[3], must(json.Marshal(records)), 0o644); err != nil {
+		log.Fatal(err)
+	}
 }
 
 func must[T any](value T, err error) T {
