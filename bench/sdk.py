@@ -21,7 +21,7 @@ ORIGINS = ("ours", "official")
 PROGRAMS = {
     "root": 'import * as google from "@pulumi/google"; new google.StorageBucket("a", { location: "b" });',
     "deep": 'import { StorageBucket } from "@pulumi/google/storageBucket"; new StorageBucket("a", { location: "b" });',
-    "floor": 'import * as pulumi from "@pulumi/pulumi"; new pulumi.CustomResource("a:b:C", "a", { location: "b" });',
+    "floor": 'import * as pulumi from "@pulumi/pulumi"; pulumi.output("a");',
 }
 
 # CPU seconds and megabytes.
@@ -63,7 +63,7 @@ def compare(label: str, runs: int, probe: Callable[[str], Sample]) -> None:
     """The two SDKs take turns. A first run of each fills the caches and does not count."""
     rounds = [[probe(origin) for origin in ORIGINS] for _ in range(runs + 1)][1:]
     cells = []
-    for quantity, digits in ((0, 3), (1, 1)):
+    for quantity, digits in ((0, 3), (1, 2)):
         ours, official = (statistics.median(samples[at][quantity] for samples in rounds) for at in (0, 1))
         cells.append(f"{ours:.{digits}f} | {official:.{digits}f} | {ours / official:.3f}")
     print(f"| {label} | {' | '.join(cells)} |", flush=True)
@@ -74,9 +74,14 @@ def report(work: Path, runs: int, tsc: list[str], python: Path) -> None:
         seconds, megabytes = output(*command, **variables).split()
         return float(seconds), float(megabytes)
 
+    def node(*package: Path) -> Sample:
+        return printed("node", "--expose-gc", PROBES / "use.js", *package, NODE_PATH=str(work / "node_modules"))
+
+    runtime = [statistics.median(values) for values in zip(*(node() for _ in range(5 * runs)), strict=True)]
+
     def use_node(origin: str) -> Sample:
-        package = work / origin / "node_modules/@pulumi/google"
-        return printed("node", "--expose-gc", PROBES / "use.js", package, NODE_PATH=str(work / "node_modules"))
+        seconds, megabytes = node(work / origin / "node_modules/@pulumi/google")
+        return seconds - runtime[0], megabytes - runtime[1]
 
     def use_python(origin: str) -> Sample:
         return printed(python, PROBES / "use.py", PYTHONPATH=str(work / origin / "python"), PYTHONDONTWRITEBYTECODE="")

@@ -78,6 +78,8 @@ struct Namespace<'a> {
 #[derive(Serialize)]
 struct Group<'a> {
     path: String,
+    /// The file is imported once under this name: TypeScript is slow to find thousands of `import()` types.
+    alias: String,
     types: Vec<&'a str>,
 }
 
@@ -183,7 +185,8 @@ impl Node<'_> {
         let group = |owner| {
             let types: Vec<_> =
                 Module::types_of(self.package, owner).iter().flat_map(|id| names(*id)).flatten().collect();
-            (!types.is_empty()).then(|| Group { path: self.names.path(owner), types })
+            let path = self.names.path(owner);
+            (!types.is_empty()).then(|| Group { alias: format!("${}", path.replace('/', "$")), path, types })
         };
         let modules = self.outline.modules.iter().zip(&self.names.modules);
         let mut namespaces: Vec<_> = modules
