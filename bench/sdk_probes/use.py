@@ -33,7 +33,7 @@ def use() -> None:
 
 
 pulumi.runtime.set_mocks(Answers())
-pulumi.runtime.test(warm_up)()
+pulumi.runtime.test(warm_up)()  # type: ignore[no-untyped-call]
 memory, start = peak_megabytes(), time.process_time()
-pulumi.runtime.test(use)()
+pulumi.runtime.test(use)()  # type: ignore[no-untyped-call]
 print(time.process_time() - start, peak_megabytes() - memory)

@@ -7,7 +7,7 @@ pub trait Syntax {
     const TRUE: &'static str;
 
     /// The inputs of a nested type that must be given, each with its key as an object literal has it.
-    fn demanded<'a>(object: &'a ObjectType) -> Vec<(String, &'a Property)>;
+    fn demanded(object: &ObjectType) -> Vec<(String, &Property)>;
 }
 
 /// One line for each entry, and the indentation for the bracket that closes them. Empty if there are none.
