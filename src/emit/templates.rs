@@ -6,6 +6,9 @@ use tera::{Context, Tera};
 
 use crate::error::{Error, Result};
 
+/// Most files fit this many bytes, and so are never moved while they grow.
+const USUAL_FILE: usize = 64 * 1024;
+
 pub struct Templates(Tera);
 
 impl Templates {
@@ -24,11 +27,15 @@ impl Templates {
 
     /// Renders a template with the fields of `view` as its variables.
     pub fn render(&self, name: &str, view: &impl Serialize) -> Result<Vec<u8>> {
-        Context::from_serialize(view).and_then(|context| self.0.render(name, &context)).map(String::into_bytes).map_err(
-            |error| {
-                Error::new(format!("cannot render the template `{name}`: {error}")).hint("this is a bug in tfbridge")
-            },
-        )
+        let mut out = Vec::with_capacity(USUAL_FILE);
+        self.append(name, view, &mut out).map(|()| out)
+    }
+
+    /// Renders onto the end of `out`, for a file that is too large for one view.
+    pub fn append(&self, name: &str, view: &impl Serialize, out: &mut Vec<u8>) -> Result<()> {
+        Context::from_serialize(view).and_then(|context| self.0.render_to(name, &context, out)).map_err(|error| {
+            Error::new(format!("cannot render the template `{name}`: {error}")).hint("this is a bug in tfbridge")
+        })
     }
 }
 

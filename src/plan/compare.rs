@@ -100,12 +100,8 @@ impl Comparer<'_> {
 
         let compared = files.par_iter().with_max_len(1).map(|file| {
             self.staging.map_or(Ok(()), |staging| staging.hold.check())?;
-            let mut found = self.disk.look(&file.path)?;
-            // Where case is ignored, the new spelling finds the file that is about to be removed.
-            if recased.iter().any(|(path, removed)| *path == file.path && *removed == found.fingerprint()) {
-                found = Found::Nothing;
-            }
-            let outcome = self.file(file, &found, &old);
+            let predecessor = recased.iter().find(|(path, _)| *path == file.path).map(|(_, removed)| removed);
+            let outcome = self.file(file, predecessor, &old);
             progress();
             outcome
         });
@@ -121,10 +117,26 @@ impl Comparer<'_> {
         Ok(differences)
     }
 
-    fn file(&self, file: &PlannedFile, found: &Found, old: &Manifest) -> Result<(Option<Entry>, Option<Difference>)> {
+    /// `predecessor` is the fingerprint of a file that is about to be removed, and whose path differs only in case.
+    fn file(
+        &self,
+        file: &PlannedFile,
+        predecessor: Option<&Option<String>>,
+        old: &Manifest,
+    ) -> Result<(Option<Entry>, Option<Difference>)> {
         let (path, owner) = (file.path.as_str(), Owner::of(file));
+        // Where case is ignored, the new spelling finds that file.
+        let look = || {
+            let found = self.disk.look(path)?;
+            Result::<_>::Ok(if predecessor.is_some_and(|removed| *removed == found.fingerprint()) {
+                Found::Nothing
+            } else {
+                found
+            })
+        };
         let unmanaged = !matches!(file.content, Content::Input(_)) && self.unmanaged.covers(path);
         if owner == Some(Owner::Seeded) {
+            let found = &look()?;
             let wanted = matches!(found, Found::Nothing) && !old.lists(path) && !unmanaged;
             let seed = wanted.then(|| self.write(path, State::Stale, found, &fresh(file)?));
             return Ok((Some(Entry::seeded()), seed.transpose()?));
@@ -132,8 +144,11 @@ impl Comparer<'_> {
         let bytes = fresh(file)?;
         // An unmanaged file keeps its entry, so that taking one over needs no regeneration.
         let entry = Entry::of(file, &bytes);
+        if unmanaged || (predecessor.is_none() && self.disk.has(path, &bytes)?) {
+            return Ok((entry, None));
+        }
+        let found = &look()?;
         let difference = match (&file.content, &entry) {
-            _ if unmanaged => None,
             (Content::Merged(merge), _) => {
                 let text = self.text(path, found)?;
                 let merged = merge(text.as_deref()).map_err(|error| error.at(self.disk.root.join(path).display()))?;

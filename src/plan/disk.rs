@@ -1,12 +1,15 @@
 //! A project's folder: looking at it without following links, and the few operations that change it.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::hash;
 use super::paths;
 use crate::error::{Error, Result};
+
+/// Small enough to stay in the processor's cache between reading and comparing.
+const PIECE: usize = 128 * 1024;
 
 /// What is at a path.
 pub enum Found {
@@ -54,28 +57,47 @@ impl Disk {
     }
 
     pub fn look(&self, path: &str) -> Result<Found> {
+        let read = |file: &Path, permissions| Ok(Found::File { bytes: fs::read(file)?, permissions });
+        Ok(self.find(path, read)?.unwrap_or_else(|instead| instead))
+    }
+
+    /// Whether a regular file has exactly these bytes. It is read in pieces, so a large one costs no memory.
+    pub fn has(&self, path: &str, mut wanted: &[u8]) -> Result<bool> {
+        let compare = |file: &Path, _| {
+            let mut reader = BufReader::with_capacity(PIECE, File::open(file)?);
+            loop {
+                let piece = reader.fill_buf()?;
+                match wanted.strip_prefix(piece) {
+                    Some(rest) if !piece.is_empty() => wanted = rest,
+                    rest => return Ok(rest.is_some_and(<[u8]>::is_empty)),
+                }
+                let length = piece.len();
+                reader.consume(length);
+            }
+        };
+        Ok(self.find(path, compare)?.unwrap_or(false))
+    }
+
+    /// What `read` makes of the regular file at `path`, or else what is there instead.
+    fn find<T>(&self, path: &str, read: impl FnOnce(&Path, Permissions) -> io::Result<T>) -> Result<Result<T, Found>> {
         let failed = |error: io::Error| Error::io("read", &self.root.join(path), &error).hint("check its permissions");
         let metadata = |name: &str| match fs::symlink_metadata(self.root.join(name)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             found => found.map(Some).map_err(failed),
         };
         for folder in paths::folders(path) {
-            match metadata(folder)? {
-                None => return Ok(Found::Nothing),
-                Some(found) if found.is_dir() => {}
-                Some(found) if found.is_symlink() => {
-                    return Ok(Found::Obstacle(format!("`{folder}` is a symbolic link")));
-                }
-                Some(_) => return Ok(Found::Obstacle(format!("`{folder}` is not a folder"))),
-            }
+            return Ok(Err(match metadata(folder)? {
+                None => Found::Nothing,
+                Some(found) if found.is_dir() => continue,
+                Some(found) if found.is_symlink() => Found::Obstacle(format!("`{folder}` is a symbolic link")),
+                Some(_) => Found::Obstacle(format!("`{folder}` is not a folder")),
+            }));
         }
         Ok(match metadata(path)? {
-            None => Found::Nothing,
-            Some(found) if found.is_symlink() => Found::Link,
-            Some(found) if found.is_file() => {
-                Found::File { bytes: fs::read(self.root.join(path)).map_err(failed)?, permissions: found.permissions() }
-            }
-            Some(_) => Found::Obstacle(format!("`{path}` is not a regular file")),
+            None => Err(Found::Nothing),
+            Some(found) if found.is_symlink() => Err(Found::Link),
+            Some(found) if found.is_file() => Ok(read(&self.root.join(path), found.permissions()).map_err(failed)?),
+            Some(_) => Err(Found::Obstacle(format!("`{path}` is not a regular file"))),
         })
     }
 

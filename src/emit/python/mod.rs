@@ -42,9 +42,9 @@ fn source_file(template: &str, view: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 /// A template that continues a file starts by ending its last line.
-fn append(text: &mut Vec<u8>, more: Vec<u8>) {
+fn append(text: &mut Vec<u8>, template: &str, view: &impl Serialize) -> Result<()> {
     text.pop();
-    text.extend(more);
+    TEMPLATES.append(template, view, text)
 }
 
 struct Python<'a> {
@@ -63,10 +63,10 @@ impl Python<'_> {
             Owner::Function(at) => source_file("function.py", &file.function(at))?,
         };
         for types in Module::types_of(self.package, owner).chunks(TYPES_AT_A_TIME) {
-            append(&mut text, TEMPLATES.render("nested.py", &file.nested(types))?);
+            append(&mut text, "nested.py", &file.nested(types))?;
         }
         if let Some(imports) = file.shared_types() {
-            append(&mut text, TEMPLATES.render("shared.py", &imports)?);
+            append(&mut text, "shared.py", &imports)?;
         }
         Ok(text)
     }
