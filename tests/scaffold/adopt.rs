@@ -8,7 +8,10 @@ use tempfile::TempDir;
 
 use crate::garden::{keys, project_with, published, schema_file};
 use crate::new::files;
-use crate::support::{Scaffold, assert_contains, fail, repo, run, shared, shared_schema, tfbridge};
+use crate::support::engine::{Plugin, Stack};
+use crate::support::{
+    Scaffold, assert_contains, fail, provider_executable, repo, run, shared, shared_schema, tfbridge, toolchain,
+};
 
 pub fn adopt(bridge: &Path, schema: &Path) -> Scaffold {
     let dir = TempDir::new().unwrap();
@@ -81,6 +84,30 @@ fn the_published_random_and_tls_keep_their_whole_api() {
         assert_eq!(ours["language"]["go"]["importBasePath"], theirs["language"]["go"]["importBasePath"]);
         run(&mut project.command("check"));
     }
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn a_program_for_the_published_random_runs_unchanged_on_ours() {
+    const VERSION: &str = "4.21.4";
+    let Some(bridge) = shared("bridges/random") else { return };
+    let dir = TempDir::new().unwrap();
+    let project = adopt(&bridge, &shared_schema("random-3.9.0", dir.path()).unwrap());
+    fs::write(project.root.join("tfbridge.toml"), project.read("tfbridge.toml").replace("4.0.0", VERSION)).unwrap();
+    run(&mut project.command("regenerate"));
+    let stack = Stack::new(&Plugin::build(&project.root, Some(&provider_executable("random", "3.9.0"))));
+
+    let python = toolchain("python").join("bin/python");
+    let up = |sdk: PathBuf| {
+        let mut program = stack.tool(python.to_str().unwrap());
+        let imported = run(program.arg(repo("tests/scaffold/fixtures/published_random.py")).env("PYTHONPATH", &sdk));
+        assert!(Path::new(&imported).starts_with(sdk), "{imported}");
+        stack.outputs()
+    };
+    let theirs = up(toolchain(&format!("pulumi-random {VERSION}")).join("packages"));
+    assert!((8000..9000).contains(&theirs["port"].as_str().unwrap().parse::<u32>().unwrap()));
+    assert_eq!([theirs["order"].as_array().unwrap().len(), theirs["password"].as_str().unwrap().len()], [2, 20]);
+    assert_eq!(up(project.root.join("sdk/python")), theirs, "something was replaced");
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     if !shared.is_dir() {
         // Straight to stderr, since the harness hides what a passing test prints.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(io::stderr(), "skipped {test}: it needs ../shared/{path}").unwrap();
+        io::stderr().write_all(format!("skipped {test}: it needs ../shared/{path}\n").as_bytes()).unwrap();
         return None;
     }
     Some(shared.join(path))
