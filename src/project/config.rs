@@ -15,7 +15,8 @@ use crate::terraform::Address;
 #[schemars(title = "tfbridge.toml")]
 pub struct Config {
     /// The version of this file's format.
-    pub format: u32,
+    #[serde(rename = "format")]
+    _format: u32,
     /// Generated files that you have taken over. `*` matches any text, `/` too.
     #[serde(default)]
     pub unmanaged: Vec<String>,
