@@ -145,12 +145,11 @@ pub fn package_name(text: &str) -> String {
     let words: Vec<_> =
         lower.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
     let joined = words.join("-");
-    let mut rest = joined.as_str();
+    let mut rest = joined.trim_start_matches(['_', '-']);
     while let Some(prefix) = tool_prefix(rest) {
-        rest = &rest[prefix.len()..];
+        rest = rest[prefix.len()..].trim_start_matches(['_', '-']);
     }
-    let name: String =
-        super::names::spell_leading_digit(rest.trim_start_matches(['_', '-'])).chars().take(MAX_NAME).collect();
+    let name: String = super::names::spell_leading_digit(rest).chars().take(MAX_NAME).collect();
     match name.to_ascii_lowercase().trim_end_matches(['_', '-']) {
         "" | "pulumi" => "bridged".to_owned(),
         name => name.to_owned(),

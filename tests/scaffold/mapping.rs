@@ -161,6 +161,8 @@ fn an_address_picks_one_provider_from_any_host() {
 
 #[test]
 fn a_type_that_is_no_package_name_still_gives_one() {
-    let file = json!({ "format_version": "1.0", "provider_schemas": { "example.com/acme/1box": {} } });
-    assert_eq!(mapped(&file)["name"], "onebox");
+    for (ty, name) in [("1box", "onebox"), ("pulumi", "bridged"), ("pulumi-resource-_pulumi-resource-_-l", "l")] {
+        let file = json!({ "format_version": "1.0", "provider_schemas": { format!("example.com/acme/{ty}"): {} } });
+        assert_eq!(mapped(&file)["name"], name);
+    }
 }
