@@ -16,7 +16,11 @@ pub fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
 ///
 /// A large document stays a fraction of its fully indented size and still gives line diffs.
 pub fn outlined(value: &impl Serialize, levels: usize) -> Result<Vec<u8>> {
-    let mut out = Vec::new();
+    outlined_into(Vec::new(), value, levels)
+}
+
+/// The same, onto the end of `out`.
+pub fn outlined_into(mut out: Vec<u8>, value: &impl Serialize, levels: usize) -> Result<Vec<u8>> {
     let outline = Outline { levels, depth: 0, empty: false };
     value
         .serialize(&mut serde_json::Serializer::with_formatter(&mut out, outline))

@@ -31,9 +31,6 @@ pub fn has_the_official_api<L: Language>() {
 }
 
 pub fn sends_the_official_requests<L: Language>() {
-    if !L::RUNS {
-        return println!("{} cannot run under Pulumi's mocks", L::NAME);
-    }
     for repo in repos() {
         let schema = repo.schema();
         let mut cases = cases_from_schema(&schema);

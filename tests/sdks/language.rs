@@ -16,8 +16,6 @@ pub trait Language {
     const FENCE: &'static str;
     /// Whether an explicit provider's inputs, but for strings, are sent as JSON text.
     const PROVIDER_INPUTS_AS_JSON: bool = true;
-    /// Whether programs run under Pulumi's mocks. If not, `observe` is never asked about Pulumi's SDK.
-    const RUNS: bool = true;
 
     /// Panics unless the strictest usual checks pass on each SDK.
     fn compile(repos: &[Repo]);

@@ -17,6 +17,9 @@ use property::described;
 
 /// Down to a line per property of a resource or type.
 const INDENTED_LEVELS: usize = 4;
+/// Bytes, somewhat more than the largest providers take.
+const ROOM_PER_TYPE: usize = 1024;
+const ROOM_PER_ENTITY: usize = 12 * 1024;
 
 pub fn render(package: &Package, sdks: &[(Language, Box<dyn Sdk + '_>)]) -> Result<Vec<u8>> {
     let meta = &package.meta;
@@ -49,7 +52,9 @@ pub fn render(package: &Package, sdks: &[(Language, Box<dyn Sdk + '_>)]) -> Resu
         resources: Entries(resources),
         functions: Entries(functions.chain(std::iter::once_with(|| (&method, FunctionSpec::terraform_config())))),
     };
-    crate::json::outlined(&spec, INDENTED_LEVELS)
+    // A buffer that grows is in memory twice while it moves, whereas room that is never used costs nothing.
+    let room = ROOM_PER_TYPE * package.types.len() + ROOM_PER_ENTITY * package.entities().count();
+    crate::json::outlined_into(Vec::with_capacity(room), &spec, INDENTED_LEVELS)
 }
 
 #[derive(Serialize)]
