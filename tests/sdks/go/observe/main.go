@@ -8,6 +8,7 @@ package main
 import (
 	"encoding/json"
 	"log"
+	"maps"
 	"os"
 	"reflect"
 	"strings"
@@ -72,6 +73,8 @@ func observe(pkg string, c testCase) object {
 			info.Config[pkg+":"+name] = value
 		}
 	}
+	// The mocks fill the record from another goroutine, which a resource without outputs does not wait for.
+	seen := object{}
 	program := func(ctx *pulumi.Context) error {
 		engine.watchInvokes(ctx)
 		switch c.Do {
@@ -86,12 +89,13 @@ func observe(pkg string, c testCase) object {
 			return results[1].Interface().(error)
 		}
 		outputs, isSecret := readAll(results[0])
-		engine.record["outputs"], engine.record["resultIsSecret"] = only(outputs, c.Returns), isSecret
+		seen["outputs"], seen["resultIsSecret"] = only(outputs, c.Returns), isSecret
 		return nil
 	}
 	if err := pulumi.RunErr(program, pulumi.WithMocks("project", "stack", mocks{engine}), settings); err != nil {
 		return object{"error": err.Error()}
 	}
+	maps.Copy(engine.record, seen)
 	return engine.record
 }
 
