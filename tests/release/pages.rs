@@ -71,6 +71,18 @@ fn the_example_has_every_required_input_in_its_shape() {
 }
 
 #[test]
+fn the_example_has_one_of_several_inputs_that_exclude_each_other() {
+    let optional = |text: &str| json!({ "type": "string", "optional": true, "description": text });
+    let resource = entity(json!({
+        "content": optional("Conflicts with `url`."),
+        "title": optional("Shown above it."),
+        "url": optional("Conflicts with `content`."),
+    }));
+    let example = scaffold(json!({ "resource_schemas": { "shop_sign": resource } })).read(EXAMPLE);
+    assert_contains(&example, &["    properties:\n      content: example\n\n"]);
+}
+
+#[test]
 fn a_provider_without_resources_gets_a_function_call() {
     let sandbox = scaffold(
         json!({ "data_source_schemas": { "shop_page": entity(json!({ "url": required(json!("string")) })) } }),

@@ -115,6 +115,15 @@ fn endings(resource: &Resource) -> impl Iterator<Item = &str> {
     name.match_indices('_').map(move |(at, _)| &name[at + 1..])
 }
 
+/// Whether it is an optional input that stands in for others, of which a provider mostly wants one, and is easy to fill.
+fn is_alternative(property: &Property) -> bool {
+    let is_easy = USUAL_VALUES.iter().any(|(word, _)| *word == property.name && *word != "name");
+    is_easy && property.input && !property.required_input && property.deprecation.is_none() && {
+        let doc = property.doc.spelled(|mention| mention.name().to_owned()).to_lowercase();
+        doc.contains("conflicts with") || doc.contains("exactly one of")
+    }
+}
+
 /// Required inputs with sample values.
 #[derive(Default)]
 struct Inputs {
@@ -133,7 +142,7 @@ impl Inputs {
 
     fn object(&mut self, package: &Package, properties: &[Property]) -> Vec<String> {
         let required = properties.iter().filter(|property| property.input && property.required_input);
-        required
+        (required.chain(properties.iter().find(|property| is_alternative(property))))
             .flat_map(|property| self.entry(package, property, &escape::yaml(&property.name), &property.ty))
             .collect()
     }
