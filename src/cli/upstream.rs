@@ -56,10 +56,7 @@ pub fn obtain(request: &Request, ui: &Ui) -> Result<(Provider, Release)> {
             let version = version.or_else(|| cli::named_version(binary));
             let provider = match schema {
                 Some(schema) => read(schema)?,
-                None => {
-                    let _hold = InterruptHold::start();
-                    cli::from_executable(&tool()?, binary, wanted)?
-                }
+                None => InterruptHold::around(|| cli::from_executable(&tool()?, binary, wanted))?,
             };
             Ok((provider, Release { version, origin }))
         }
@@ -101,12 +98,11 @@ impl Release {
 }
 
 fn fetch(tool: &Tool, query: &Query, root: &Path, ui: &Ui) -> Result<Fetched> {
-    let _hold = InterruptHold::start();
     ui.note(format!("getting `{query}` with `{}`", tool.name()));
     let mut mirrors = build_mirrors(root);
     let only_here = Some(resolved(Path::new(LOCAL_MIRROR))).filter(|here| !mirrors.contains(here));
     mirrors.extend(only_here.clone());
-    let fetched = cli::from_release(tool, query, &mirrors)?;
+    let fetched = InterruptHold::around(|| cli::from_release(tool, query, &mirrors))?;
     let is_used =
         |here: &PathBuf| fetched.mirrors.iter().any(|used| used.canonicalize().ok() == here.canonicalize().ok());
     if let Some(here) = only_here.filter(is_used) {

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
+const HANDLER_DELAY: std::time::Duration = std::time::Duration::from_millis(500);
 
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
 static REQUESTED: AtomicBool = AtomicBool::new(false);
@@ -30,6 +31,14 @@ impl InterruptHold {
             });
         });
         Self(())
+    }
+
+    /// Holds Ctrl-C back while `work` runs another program.
+    ///
+    /// That program gets the signal too, and may fail before our handler's thread has run, so a failure waits for it.
+    pub fn around<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _hold = Self::start();
+        work().inspect_err(|_| std::thread::sleep(HANDLER_DELAY))
     }
 
     /// Fails once Ctrl-C has been pressed, so that long work unwinds.
