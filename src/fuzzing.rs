@@ -3,7 +3,6 @@
 use crate::emit::Emitter;
 use crate::gomod::{self, GoMod, diagnose};
 use crate::model::{self, Unmatched};
-use crate::plan::Content;
 use crate::project::{ConfigFile, Project, Snapshot};
 use crate::terraform::{self, Address, Query};
 use crate::text::Source;
@@ -56,8 +55,6 @@ pub fn schema(text: &str) {
     let package = model::build(&project, Unmatched::Refuse).expect("no override can fail");
     let emitter = Emitter::new(&project, &package);
     for file in emitter.files().expect("every file is planned") {
-        if let Content::Generated(render) | Content::Seeded(render) | Content::Input(render) = file.content {
-            render().expect("every file renders");
-        }
+        file.fresh().expect("every file renders");
     }
 }

@@ -16,17 +16,17 @@ pub fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
 ///
 /// A large document stays a fraction of its fully indented size and still gives line diffs.
 pub fn outlined(value: &impl Serialize, levels: usize) -> Result<Vec<u8>> {
-    outlined_into(Vec::new(), value, levels)
+    let mut out = Vec::new();
+    write_outlined(&mut out, value, levels).map(|()| out)
 }
 
 /// The same, onto the end of `out`.
-pub fn outlined_into(mut out: Vec<u8>, value: &impl Serialize, levels: usize) -> Result<Vec<u8>> {
+pub fn write_outlined(out: &mut impl Write, value: &impl Serialize, levels: usize) -> Result<()> {
     let outline = Outline { levels, depth: 0, empty: false };
     value
-        .serialize(&mut serde_json::Serializer::with_formatter(&mut out, outline))
-        .map_err(|error| Error::new(format!("cannot write JSON: {error}")))?;
-    out.push(b'\n');
-    Ok(out)
+        .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, outline))
+        .and_then(|()| out.write_all(b"\n").map_err(serde_json::Error::io))
+        .map_err(|error| Error::new(format!("cannot write JSON: {error}")))
 }
 
 struct Outline {

@@ -1,6 +1,6 @@
 //! File and folder names that are safe on every platform.
 
-use std::collections::HashSet;
+use ahash::HashSet;
 
 /// Keeps the longest path of a project well inside Windows' 260 characters.
 const MAX_STEM: usize = 64;

@@ -3,6 +3,7 @@
 mod curly;
 mod dotnet;
 mod dynamic;
+mod escape;
 mod file_names;
 mod go;
 pub mod go_module;
@@ -15,11 +16,13 @@ mod schema;
 mod sdk;
 mod templates;
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::model::Package;
-use crate::plan::PlannedFile;
+use crate::plan::{Output, PlannedFile};
 use crate::project::{Language, Project};
 use sdk::Sdk;
 
@@ -30,6 +33,7 @@ pub struct Emitter<'a> {
     project: &'a Project,
     package: &'a Package,
     sdks: Vec<(Language, Box<dyn Sdk + 'a>)>,
+    renames: OnceLock<Vec<String>>,
 }
 
 impl<'a> Emitter<'a> {
@@ -43,30 +47,37 @@ impl<'a> Emitter<'a> {
             };
             (language, sdk)
         };
-        Self { project, package, sdks: package.meta.languages.par_iter().map(sdk).collect() }
+        Self { project, package, sdks: package.meta.languages.par_iter().map(sdk).collect(), renames: OnceLock::new() }
     }
 
     /// The Pulumi schema.
     pub fn schema(&self) -> Result<Vec<u8>> {
-        schema::render(self.package, &self.sdks)
+        Output::collect(|out| schema::render(self.package, &self.sdks, out))
     }
 
     /// The model's renames, then each language's.
-    pub fn renames(&self) -> Vec<String> {
-        self.package.renames.iter().cloned().chain(self.sdks.iter().flat_map(|(_, sdk)| sdk.renames())).collect()
+    pub fn renames(&self) -> &[String] {
+        self.renames.get_or_init(|| {
+            let mut renames = self.package.renames.clone();
+            renames.par_extend(self.sdks.par_iter().flat_map_iter(|(_, sdk)| sdk.renames()));
+            renames
+        })
     }
 
     /// Every file of the project, its inputs too.
     pub fn files(&self) -> Result<Vec<PlannedFile<'_>>> {
         let (project, package) = (self.project, self.package);
-        let mut files =
-            vec![PlannedFile::generated(format!("{}/schema.json", package.meta.plugin_dir()), || self.schema())];
+        let (repo, (sdks, renames)) = rayon::join(
+            || repo::files(project, package, &self.sdks),
+            || (self.sdks.par_iter().map(|(_, sdk)| sdk.files()).collect::<Vec<_>>(), self.renames()),
+        );
+        let schema = move |out: &mut Output| schema::render(package, &self.sdks, out);
+        let mut files = vec![PlannedFile::streamed(format!("{}/schema.json", package.meta.plugin_dir()), schema)];
         files.extend(inputs::files(project));
         files.extend(plugin::files(project, package)?);
         files.extend(go_module::files(project, package)?);
-        files.extend(repo::files(project, package, &self.sdks)?);
-        files.extend(self.sdks.iter().flat_map(|(_, sdk)| sdk.files()));
-        let renames = self.renames();
+        files.extend(repo?);
+        files.extend(sdks.into_iter().flatten());
         if !renames.is_empty() {
             files.push(PlannedFile::generated(RENAMES, move || Ok((renames.join("\n") + "\n").into_bytes())));
         }

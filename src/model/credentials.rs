@@ -1,6 +1,7 @@
 //! Finds values that are named like credentials but that the schema does not mark sensitive.
 
 use heck::ToSnakeCase;
+use rayon::prelude::*;
 
 use super::Section;
 use super::members::Body;
@@ -34,15 +35,14 @@ impl Credential {
 pub fn credentials(provider: &Provider) -> Vec<Credential> {
     let resources = provider.resources.iter().map(|(name, schema)| (Section::Resources, name, schema));
     let data_sources = provider.data_sources.iter().map(|(name, schema)| (Section::DataSources, name, schema));
-    let mut found = Vec::new();
-    for (section, name, schema) in
-        [(Section::Provider, "", &provider.config)].into_iter().chain(resources).chain(data_sources)
-    {
+    let all: Vec<_> =
+        [(Section::Provider, "", &provider.config)].into_iter().chain(resources).chain(data_sources).collect();
+    let found = all.into_par_iter().flat_map_iter(|(section, name, schema)| {
         let mut paths = Vec::new();
         walk(Body::Block(&schema.block), &mut Vec::new(), section == Section::Provider, &mut paths);
-        found.extend(paths.into_iter().map(|path| Credential { section, terraform_name: name.to_owned(), path }));
-    }
-    found
+        paths.into_iter().map(move |path| Credential { section, terraform_name: name.to_owned(), path })
+    });
+    found.collect()
 }
 
 fn walk<'a>(body: Body<'a>, parents: &mut Vec<&'a str>, is_setting: bool, paths: &mut Vec<String>) {

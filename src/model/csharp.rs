@@ -30,7 +30,8 @@ pub fn name_classes(package: &mut Package) {
 
 /// C# forbids a member that is named as its class, and a resource has the method `Get`.
 pub fn name_members(class: &str, properties: &mut [Property], renames: &mut Vec<String>) {
-    let member = |property: &Property| property.csharp_name.clone().unwrap_or_else(|| upper_first(&property.name));
+    let member =
+        |property: &Property| property.csharp_name.clone().unwrap_or_else(|| upper_first(&property.name).into_owned());
     for index in 0..properties.len() {
         let name = member(&properties[index]);
         if properties[index].csharp_name.is_none() && (name == class || name == "Get") {

@@ -62,14 +62,18 @@ pub fn pascal(name: &str) -> String {
     name.split(['_', '-']).map(upper_first).collect()
 }
 
-pub fn upper_first(name: &str) -> String {
-    let mut chars = name.chars();
-    chars.next().map(|c| c.to_ascii_uppercase()).into_iter().chain(chars).collect()
+pub fn upper_first(name: &str) -> Cow<'_, str> {
+    let mut name = Cow::Borrowed(name);
+    if name.starts_with(|c: char| c.is_ascii_lowercase()) {
+        name.to_mut()[..1].make_ascii_uppercase();
+    }
+    name
 }
 
 pub fn lower_first(name: &str) -> String {
-    let mut chars = name.chars();
-    chars.next().map(|c| c.to_ascii_lowercase()).into_iter().chain(chars).collect()
+    let mut name = name.to_owned();
+    name.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    name
 }
 
 /// `3des` to `ThreeDes`.

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::Section;
 use super::tokens::{self, is_module};
 use super::types::count_shapes;
-use super::{Entity, Owner, Package};
+use super::{Entity, Field, Owner, Package};
 use crate::terraform::Provider;
 
 /// Sharing pays where it removes at least this many types, and at least half of the entity's.
@@ -24,12 +26,13 @@ pub struct Saving {
 
 pub fn sharing_suggestions(package: &Package) -> Vec<Saving> {
     let saving = |section, owner, entity: &Entity| {
-        let (shapes, types) = count_shapes(&entity.fields, owner);
+        let types = count_objects(&entity.fields);
+        let shapes = if types > MIN_TYPES_SAVED { count_shapes(&entity.fields, owner) } else { types };
         let pays = types - shapes >= MIN_TYPES_SAVED.max(types / 2);
         pays.then(|| Saving { section, terraform_name: entity.terraform_name.clone(), types, shapes })
     };
-    let resources = package.resources.iter().enumerate();
-    let functions = package.functions.iter().enumerate();
+    let resources = package.resources.par_iter().enumerate();
+    let functions = package.functions.par_iter().enumerate();
     (resources.filter_map(|(index, resource)| saving(Section::Resources, Owner::Resource(index), &resource.upstream)))
         .chain(
             functions.filter_map(|(index, function)| {
@@ -37,6 +40,11 @@ pub fn sharing_suggestions(package: &Package) -> Vec<Saving> {
             }),
         )
         .collect()
+}
+
+fn count_objects(fields: &[Field]) -> usize {
+    let objects = fields.iter().filter(|field| !field.hidden).filter_map(|field| field.shape.object());
+    objects.map(|object| 1 + count_objects(&object.fields)).sum()
 }
 
 /// A module for each first word that several names share, with its prefix.

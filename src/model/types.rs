@@ -1,9 +1,9 @@
 //! The table of nested types. Two paths share a type only if they spell the same name and are equal all the way down.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
 
+use ahash::{HashMap, HashMapExt, HashSet};
 use rayon::prelude::*;
 
 use super::names::versioned;
@@ -73,15 +73,14 @@ pub fn publish(package: &str, trees: &mut [Tree], renames: &mut Vec<String>) -> 
         })
         .collect();
 
-    let mut table = Vec::with_capacity(names.len());
+    let mut table: Vec<_> = std::iter::repeat_with(|| None).take(names.len()).collect();
     let mut published = Vec::with_capacity(results.len());
     for (properties, types, notes) in results {
         published.push(Published { properties, types: types.iter().map(|(id, _)| *id).collect() });
-        table.extend(types);
+        types.into_iter().for_each(|(id, ty)| table[id.0] = Some(ty));
         renames.extend(notes);
     }
-    table.sort_unstable_by_key(|(id, _)| *id);
-    (table.into_iter().map(|(_, ty)| ty).collect(), published)
+    (table.into_iter().map(|ty| ty.expect("each type has one source")).collect(), published)
 }
 
 fn candidates<'a>(tree: &'a Tree) -> Vec<Candidate<'a>> {
@@ -102,14 +101,11 @@ fn candidates<'a>(tree: &'a Tree) -> Vec<Candidate<'a>> {
     all
 }
 
-/// The distinct shapes among a resource's or function's objects, and how many objects there are.
-pub fn count_shapes(fields: &[Field], owner: Owner) -> (usize, usize) {
+/// The distinct shapes among a resource's or function's objects.
+pub fn count_shapes(fields: &[Field], owner: Owner) -> usize {
     let mut all = Vec::new();
     collect(fields, owner, Place::TopLevel, &mut all);
-    let objects = all.len();
-    all.sort_unstable_by_key(|candidate| candidate.shape);
-    all.dedup_by_key(|candidate| candidate.shape);
-    (all.len(), objects)
+    all.iter().map(|candidate| candidate.shape).collect::<HashSet<_>>().len()
 }
 
 /// Lists the objects below `fields`, and returns the fingerprint of the object that has these fields.
@@ -185,7 +181,7 @@ fn unique_names(slots: &[Slot]) -> (Vec<String>, Vec<usize>) {
     }
     losers.sort_unstable();
     let mut names: Vec<_> = slots.iter().map(|slot| slot.name.to_owned()).collect();
-    let mut given = std::collections::HashSet::new();
+    let mut given = HashSet::default();
     for &id in &losers {
         let module = slots[id].module;
         let is_free =

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::disk::{Disk, Found};
 use super::journal::{Staging, Step};
-use super::manifest::{Entry, Manifest, Owner, fresh, hash, with_lf};
+use super::manifest::{Entry, Manifest, Owner, hash, with_lf};
+use super::matcher::{Match, Matcher};
 use super::paths::{self, MANIFEST, Unmanaged};
 use super::{Content, PlannedFile};
 use crate::error::Result;
@@ -74,7 +75,7 @@ impl Difference {
 pub struct Comparer<'a> {
     pub disk: &'a Disk,
     pub unmanaged: &'a Unmanaged,
-    /// Takes the new content of each file that differs, so that none is rendered twice.
+    /// Takes the new content of each file that differs, so that applying renders nothing.
     pub staging: Option<&'a Staging<'a>>,
 }
 
@@ -138,15 +139,20 @@ impl Comparer<'_> {
         if owner == Some(Owner::Seeded) {
             let found = &look()?;
             let wanted = matches!(found, Found::Nothing) && !old.lists(path) && !unmanaged;
-            let seed = wanted.then(|| self.write(path, State::Stale, found, &fresh(file)?));
+            let seed = wanted.then(|| self.write(path, State::Stale, found, &file.fresh()?));
             return Ok((Some(Entry::seeded()), seed.transpose()?));
         }
-        let bytes = fresh(file)?;
         // An unmanaged file keeps its entry, so that taking one over needs no regeneration.
-        let entry = Entry::of(file, &bytes);
-        if unmanaged || (predecessor.is_none() && self.disk.has(path, &bytes)?) {
-            return Ok((entry, None));
+        if unmanaged {
+            return Ok((Entry::of(file, |_| ())?, None));
         }
+        let mut matcher = Matcher::new(if predecessor.is_none() { self.disk.open(path)? } else { None });
+        let entry = Entry::of(file, |piece| matcher.take(piece))?;
+        let bytes = match matcher.finish() {
+            Match::Same => return Ok((entry, None)),
+            Match::Other(bytes) => bytes,
+            Match::Prefix => file.fresh()?,
+        };
         let found = &look()?;
         let difference = match (&file.content, &entry) {
             (Content::Merged(merge), _) => {

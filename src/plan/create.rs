@@ -1,13 +1,13 @@
 //! Writing a new project: all of it, or nothing.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::{self, ErrorKind};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::manifest::{Entry, Manifest, fresh};
+use super::manifest::{Entry, Manifest};
 use super::paths::{self, MANIFEST};
 use super::turn::{self, Access, Turn};
 use super::{InterruptHold, PlannedFile};
@@ -68,18 +68,22 @@ fn write_draft(root: &Path, draft: &Path, files: &[PlannedFile], tick: &(dyn Fn(
     for folder in all_paths.flat_map(paths::folders).collect::<BTreeSet<_>>() {
         fs::create_dir(draft.join(folder)).map_err(|error| unwritable(&root.join(folder), &error))?;
     }
-    let write = |path: &str, bytes: &[u8]| {
-        fs::write(draft.join(path), bytes).map_err(|error| unwritable(&root.join(path), &error))
-    };
     // Sizes differ a thousandfold, so files are handed out one at a time.
     let entries = files.par_iter().with_max_len(1).map(|file| {
-        let bytes = fresh(file)?;
-        write(&file.path, &bytes)?;
+        let failed = |error| unwritable(&root.join(&file.path), &error);
+        let mut target = File::create(draft.join(&file.path)).map_err(failed)?;
+        let mut written = Ok(());
+        let entry = Entry::of(file, |piece| {
+            if written.is_ok() {
+                written = target.write_all(piece);
+            }
+        })?;
+        written.map_err(failed)?;
         tick()?;
-        Ok(Entry::of(file, &bytes).map(|entry| (file.path.clone(), entry)))
+        Ok(entry.map(|entry| (file.path.clone(), entry)))
     });
     let manifest: Manifest = entries.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    write(MANIFEST, &manifest.render())
+    fs::write(draft.join(MANIFEST), manifest.render()).map_err(|error| unwritable(&root.join(MANIFEST), &error))
 }
 
 fn move_up(root: &Path, draft: &Path) -> Result<()> {

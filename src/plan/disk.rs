@@ -1,15 +1,12 @@
 //! A project's folder: looking at it without following links, and the few operations that change it.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::hash;
 use super::paths;
 use crate::error::{Error, Result};
-
-/// Small enough to stay in the processor's cache between reading and comparing.
-const PIECE: usize = 128 * 1024;
 
 /// What is at a path.
 pub enum Found {
@@ -61,21 +58,9 @@ impl Disk {
         Ok(self.find(path, read)?.unwrap_or_else(|instead| instead))
     }
 
-    /// Whether a regular file has exactly these bytes. It is read in pieces, so a large one costs no memory.
-    pub fn has(&self, path: &str, mut wanted: &[u8]) -> Result<bool> {
-        let compare = |file: &Path, _| {
-            let mut reader = BufReader::with_capacity(PIECE, File::open(file)?);
-            loop {
-                let piece = reader.fill_buf()?;
-                match wanted.strip_prefix(piece) {
-                    Some(rest) if !piece.is_empty() => wanted = rest,
-                    rest => return Ok(rest.is_some_and(<[u8]>::is_empty)),
-                }
-                let length = piece.len();
-                reader.consume(length);
-            }
-        };
-        Ok(self.find(path, compare)?.unwrap_or(false))
+    /// Opens the regular file at `path`, if one is there.
+    pub fn open(&self, path: &str) -> Result<Option<File>> {
+        Ok(self.find(path, |file, _| File::open(file))?.ok())
     }
 
     /// What `read` makes of the regular file at `path`, or else what is there instead.

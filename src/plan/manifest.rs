@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::paths::{self, STATE_DIR};
-use super::{Content, PlannedFile};
+use super::{Content, Output, PlannedFile};
 use crate::error::Result;
 
 const HEADER: &str = "# What tfbridge wrote: owner, hash, path. After a merge conflict, run `tfbridge regenerate`.\n";
@@ -54,10 +54,18 @@ impl Entry {
         Self { owner: Owner::Seeded, hash: "-".to_owned() }
     }
 
-    /// The entry of `file`, given what [`fresh`] made of it.
-    pub fn of(file: &PlannedFile, bytes: &[u8]) -> Option<Self> {
-        Owner::of(file)
-            .map(|owner| if owner == Owner::Seeded { Self::seeded() } else { Self { owner, hash: hash(bytes) } })
+    /// Renders `file`, hands each piece of it to `take`, and returns its entry, if it has one.
+    pub fn of(file: &PlannedFile, mut take: impl FnMut(&[u8])) -> Result<Option<Self>> {
+        let mut hasher = Hasher::default();
+        Output::stream(
+            |out| file.render(out),
+            |piece| {
+                hasher.add(piece);
+                take(piece);
+            },
+        )?;
+        let entry = |owner| if owner == Owner::Seeded { Self::seeded() } else { Self { owner, hash: hasher.finish() } };
+        Ok(Owner::of(file).map(entry))
     }
 }
 
@@ -114,21 +122,40 @@ impl FromIterator<(String, Entry)> for Manifest {
     }
 }
 
-/// The file as a new project would have it.
-pub fn fresh(file: &PlannedFile) -> Result<Vec<u8>> {
-    match &file.content {
-        Content::Generated(render) | Content::Seeded(render) | Content::Input(render) => render(),
-        Content::Merged(merge) => merge(None).map(|merged| merged.text.into_bytes()),
+/// The same for a file and for its checkout with CRLF line ends.
+pub fn hash(bytes: &[u8]) -> String {
+    let mut hasher = Hasher::default();
+    hasher.add(bytes);
+    hasher.finish()
+}
+
+#[derive(Default)]
+struct Hasher {
+    state: blake3::Hasher,
+    /// Whether the last piece ended in a carriage return, which counts unless a line feed comes next.
+    holds_return: bool,
+}
+
+impl Hasher {
+    fn add(&mut self, piece: &[u8]) {
+        let Some((&last, before)) = piece.split_last() else { return };
+        if self.holds_return && piece[0] != b'\n' {
+            self.state.update(b"\r");
+        }
+        self.holds_return = last == b'\r';
+        self.state.update(&with_lf(if self.holds_return { before } else { piece }));
+    }
+
+    fn finish(mut self) -> String {
+        if self.holds_return {
+            self.state.update(b"\r");
+        }
+        self.state.finalize().to_hex()[..HASH_DIGITS].to_owned()
     }
 }
 
-/// The same for a file and for its checkout with CRLF line ends.
-pub fn hash(bytes: &[u8]) -> String {
-    blake3::hash(&with_lf(bytes)).to_hex()[..HASH_DIGITS].to_owned()
-}
-
 pub fn with_lf(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if !bytes.contains(&b'\r') {
+    if memchr::memchr(b'\r', bytes).is_none() {
         return Cow::Borrowed(bytes);
     }
     let mut out = Vec::with_capacity(bytes.len());

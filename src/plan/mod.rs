@@ -7,6 +7,8 @@ mod file;
 mod interrupt;
 mod journal;
 mod manifest;
+mod matcher;
+mod output;
 mod paths;
 #[cfg(test)]
 mod tests;
@@ -17,6 +19,7 @@ pub use compare::{Action, Difference, State};
 pub use create::{create, ensure_vacant};
 pub use file::{Content, Merged, PlannedFile};
 pub use interrupt::InterruptHold;
+pub use output::Output;
 pub use paths::Unmanaged;
 pub use turn::Access;
 pub use workspace::{Comparison, Workspace};

@@ -1,7 +1,6 @@
 //! Which paths a project may hold, and which of them the user has taken over.
 
-use std::collections::HashMap;
-
+use ahash::HashMap;
 use wildmatch::WildMatch;
 
 use super::PlannedFile;
@@ -19,7 +18,7 @@ pub fn is_safe(path: &str) -> bool {
         !part.is_empty()
             && !part.ends_with(['.', ' '])
             && ![".git", "git~1"].iter().any(|git| part.eq_ignore_ascii_case(git))
-            && !part.contains(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c))
+            && !part.contains(|c: char| c.is_control() || matches!(c, '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|'))
     })
 }
 
@@ -30,13 +29,16 @@ pub fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// Refuses a plan that would leave the project, or that a file system which ignores case could not hold.
 pub fn validate(files: &[PlannedFile]) -> Result<()> {
-    let mut seen: HashMap<String, (&str, bool)> = HashMap::new();
+    let mut seen: HashMap<String, (&str, bool)> = HashMap::default();
+    let mut last_folder = None;
     for path in [MANIFEST, PENDING_DIR].into_iter().chain(files.iter().map(|file| file.path.as_str())) {
         if !is_safe(path) {
             return Err(Error::new(format!("`{path}` is not a safe path for a generated file"))
                 .hint("rename what it is named after in `tfbridge.toml`"));
         }
-        for (name, is_folder) in folders(path).map(|folder| (folder, true)).chain([(path, false)]) {
+        let folder = folders(path).next_back();
+        let new_folders = if std::mem::replace(&mut last_folder, folder) == folder { "" } else { path };
+        for (name, is_folder) in folders(new_folders).map(|folder| (folder, true)).chain([(path, false)]) {
             if let Some((other, other_is_folder)) = seen.insert(name.to_lowercase(), (name, is_folder))
                 && !(is_folder && other_is_folder && other == name)
             {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::compare::{Comparer, Difference};
 use super::disk::{Disk, Found};
 use super::journal::{self, Staging, Step};
-use super::manifest::{Manifest, Owner, fresh, with_lf};
+use super::manifest::{Manifest, Owner, with_lf};
 use super::paths::{MANIFEST, Unmanaged};
 use super::turn::{Access, Turn};
 use super::{Content, PlannedFile};
@@ -52,7 +52,7 @@ impl Workspace {
         Ok(damaged)
     }
 
-    /// Renders each file once, in parallel, and calls `progress` after each.
+    /// Renders the files in parallel, and calls `progress` after each.
     pub fn compare(
         &self,
         files: &[PlannedFile],
@@ -71,7 +71,7 @@ impl Workspace {
         let actual = text(&bytes);
         let wanted = match &file.content {
             Content::Merged(merge) => merge(Some(&actual))?.text,
-            _ => text(&fresh(file)?),
+            _ => text(&file.fresh()?),
         };
         Ok(Some((actual, wanted)))
     }

@@ -104,7 +104,7 @@ pub fn write(project: &Project, package: &Package, root: &Path, advice: &[String
     let progress = ui.progress("Writing", files.len());
     plan::create(root, &files, &|| progress.inc(1))?;
     drop(progress);
-    ui.summary(&summary::created(project, package, root, &emitter.renames(), advice))
+    ui.summary(&summary::created(project, package, root, emitter.renames(), advice))
 }
 
 fn default_folder(name: &str) -> PathBuf {

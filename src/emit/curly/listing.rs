@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use crate::emit::file_names::FileNames;
 use crate::error::Result;
 use crate::model::TypeId;
-use crate::plan::PlannedFile;
+use crate::plan::{Output, PlannedFile};
 
-/// The most nested types in one file. It bounds the memory that rendering takes, and what an editor has to open.
+/// The most nested types in one file. It bounds what an editor has to open.
 const TYPES_PER_FILE: usize = 150;
 
 /// Where a language puts its source files.
@@ -20,7 +20,7 @@ pub trait Layout: Sync {
     fn folder_path(&self, module: &str) -> &str;
 
     /// A file with nothing but nested types.
-    fn render_types(&self, module: &str, types: &[TypeId]) -> Result<Vec<u8>>;
+    fn render_types(&self, module: &str, types: &[TypeId], out: &mut Output) -> Result<()>;
 }
 
 pub struct Listing<'a, L> {
@@ -41,7 +41,7 @@ impl<'a, L: Layout> Listing<'a, L> {
         module: &'a str,
         stem: &str,
         types: &'a [TypeId],
-        render: impl Fn(&[TypeId]) -> Result<Vec<u8>> + Send + Sync + 'a,
+        render: impl Fn(&[TypeId], &mut Output) -> Result<()> + Send + Sync + 'a,
     ) {
         let layout = self.layout;
         let folder = layout.folder_path(module);
@@ -49,10 +49,10 @@ impl<'a, L: Layout> Listing<'a, L> {
         let mut path = |stem: &str| format!("{folder}/{}.{}", taken.claim(stem), L::EXTENSION);
         let mut parts = types.chunks(TYPES_PER_FILE);
         let first = parts.next().unwrap_or_default();
-        self.files.push(PlannedFile::generated(path(stem), move || render(first)));
+        self.files.push(PlannedFile::streamed(path(stem), move |out| render(first, out)));
         for (number, part) in (2..).zip(parts) {
             let path = path(&format!("{stem}Types{number}"));
-            self.files.push(PlannedFile::generated(path, move || layout.render_types(module, part)));
+            self.files.push(PlannedFile::streamed(path, move |out| layout.render_types(module, part, out)));
         }
     }
 

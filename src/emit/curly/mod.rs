@@ -7,7 +7,7 @@ pub mod text;
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::model::{Literal, Package, Property, Token, Type, TypeId};
+use crate::model::{Literal, Package, Property, Token, Type, TypeId, upper_first};
 
 /// Every nested type, in the order in which they choose names: by their tokens, as in Pulumi's generators.
 pub fn types_by_token(package: &Package) -> Vec<TypeId> {
@@ -54,14 +54,13 @@ pub fn literal(value: &Literal) -> String {
 
 /// The name with a capital first and in place of each `-` and the letter after it. Other signs become `_`.
 pub fn capitalized(name: &str) -> Cow<'_, str> {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    if !name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(is_word) {
-        return Cow::Borrowed(name);
+    if is_word(name) {
+        return upper_first(name);
     }
     let mut out = String::with_capacity(name.len());
     for piece in name.split('-') {
         let start = out.len();
-        out.extend(piece.chars().map(|c| if is_word(c) { c } else { '_' }));
+        out.extend(piece.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }));
         if let Some(first) = out.get_mut(start..=start) {
             first.make_ascii_uppercase();
         }
@@ -73,7 +72,12 @@ pub fn capitalized(name: &str) -> Cow<'_, str> {
 ///
 /// Such names cannot collide with each other.
 pub fn is_regular(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_lowercase()) && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
+    name.starts_with(|c: char| c.is_ascii_lowercase()) && is_word(name)
+}
+
+/// Whether it has only ASCII letters, digits and `_`. Never stopping early lets many bytes be tested at once.
+pub fn is_word(name: &str) -> bool {
+    name.bytes().fold(true, |all, byte| all & (byte.is_ascii_alphanumeric() | (byte == b'_')))
 }
 
 /// Makes the names of one type's members distinct and unreserved, by appending `suffix` as often as it takes.

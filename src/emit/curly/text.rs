@@ -1,29 +1,28 @@
 //! Arbitrary text inside comments and string literals.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+
+use crate::emit::escape::{self, plain_length, push_escape};
 
 /// The lines of a text, by every line break that a compiler knows, without trailing space.
 ///
 /// A character that a compiler rejects, or that hides what stands beside it, is shown as its `\u` escape.
 pub fn lines(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    text.trim().lines().flat_map(|line| line.split(is_line_break)).map(|line| visible(line.trim_end()))
+    let mut rest = text.trim();
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let plain = plain_length(rest, []);
+        let (line, after) = rest.split_at(rest[plain..].find(is_line_break).map_or(rest.len(), |at| plain + at));
+        rest = after.strip_prefix("\r\n").or_else(|| after.strip_prefix(is_line_break)).unwrap_or(after);
+        Some(if line.len() == plain { line.trim_ascii_end().into() } else { visible(line.trim_end()) })
+    })
 }
 
 /// The text as a double-quoted literal.
 pub fn quoted(text: &str) -> String {
-    let mut out = String::with_capacity(text.len() + 2);
-    out.push('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => out.extend(['\\', c]),
-            '\n' => out.push_str("\\n"),
-            _ if is_hidden(c) || is_line_break(c) => push_escape(&mut out, c),
-            _ => out.push(c),
-        }
-    }
-    out.push('"');
-    out
+    escape::quoted(text, |c| is_hidden(c) || is_line_break(c))
 }
 
 fn visible(line: &str) -> Cow<'_, str> {
@@ -35,12 +34,8 @@ fn visible(line: &str) -> Cow<'_, str> {
     Cow::Owned(out)
 }
 
-fn push_escape(out: &mut String, c: char) {
-    let _ = write!(out, "\\u{:04x}", u32::from(c));
-}
-
 fn is_line_break(c: char) -> bool {
-    matches!(c, '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 fn is_hidden(c: char) -> bool {

@@ -4,13 +4,15 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::Dotnet;
 use super::names::{Holder, escaped};
 use super::types::{Form, Place, is_collection, is_value_type};
 use super::xml::Comment;
+use super::{Dotnet, TEMPLATES};
 use crate::emit::curly::text::quoted;
-use crate::emit::curly::{has_default, literal};
+use crate::emit::curly::{has_default, is_word, literal};
+use crate::error::Result;
 use crate::model::{Literal, Property, Type};
+use crate::plan::Output;
 
 /// The indentation of a class in a namespace, and of its members.
 pub const CLASS: &str = "    ";
@@ -29,11 +31,20 @@ pub struct Member<'a> {
 pub struct InputClass<'a> {
     name: String,
     base: &'static str,
+    /// Each has its own template.
+    #[serde(skip)]
     inputs: Vec<Input<'a>>,
     /// Statements of the constructor.
     defaults: Vec<String>,
     /// False where a property has the name `Empty`.
     has_empty: bool,
+}
+
+impl InputClass<'_> {
+    pub fn write(&self, out: &mut Output) -> Result<()> {
+        let inputs = |out: &mut Output| self.inputs.iter().try_for_each(|input| TEMPLATES.stamp("input", input, out));
+        TEMPLATES.frame("input_class", self, &[("inputs", &inputs)], out)
+    }
 }
 
 #[derive(Serialize)]
@@ -67,11 +78,17 @@ enum Kind {
 #[derive(Serialize)]
 pub struct OutputClass<'a> {
     name: String,
-    outputs: Vec<Output<'a>>,
+    outputs: Vec<OutputMember<'a>>,
+}
+
+impl OutputClass<'_> {
+    pub fn write(&self, out: &mut Output) -> Result<()> {
+        TEMPLATES.stamp("output_class", self, out)
+    }
 }
 
 #[derive(Serialize)]
-pub struct Output<'a> {
+pub struct OutputMember<'a> {
     name: &'a str,
     doc: &'a str,
     wire: &'a str,
@@ -97,7 +114,12 @@ impl Dotnet<'_> {
             }
             let mut field = [if is_capitalized { "_" } else { "m_" }, &name].concat();
             field[..2].make_ascii_lowercase();
-            Member { property, name: escaped(&name).into_owned(), doc: doc.finish(), field }
+            Member {
+                property,
+                name: if is_capitalized { name } else { escaped(&name).into_owned() },
+                doc: doc.finish(),
+                field,
+            }
         };
         properties.iter().zip(names).map(member).collect()
     }
@@ -165,12 +187,11 @@ impl Dotnet<'_> {
         [(!variables.is_empty()).then_some(from_env), fixed].into_iter().flatten().collect::<Vec<_>>().join(" ?? ")
     }
 
-    pub(super) fn output<'m>(&self, member: &'m Member, optional: bool, qualifier: &str) -> Output<'m> {
+    pub(super) fn output<'m>(&self, member: &'m Member, optional: bool, qualifier: &str) -> OutputMember<'m> {
         let wire = &member.property.name;
-        let is_identifier = !wire.starts_with(|c: char| c.is_ascii_digit())
-            && wire.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
+        let is_identifier = !wire.starts_with(|c: char| c.is_ascii_digit()) && is_word(wire);
         let ty = self.output_type(&member.property.ty, optional, qualifier);
-        Output { name: &member.name, doc: &member.doc, wire, ty, parameter: is_identifier.then(|| escaped(wire)) }
+        OutputMember { name: &member.name, doc: &member.doc, wire, ty, parameter: is_identifier.then(|| escaped(wire)) }
     }
 
     pub(super) fn output_class<'m>(

@@ -9,9 +9,9 @@ mod view;
 mod xml;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use ahash::HashMap;
 use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
 
@@ -23,7 +23,7 @@ use super::sdk::Sdk;
 use super::templates::Templates;
 use crate::error::Result;
 use crate::model::{Doc, Owner, Package, Token, TypeId};
-use crate::plan::PlannedFile;
+use crate::plan::{Output, PlannedFile};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/dotnet");
 static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| Templates::load(&SOURCES));
@@ -121,8 +121,8 @@ impl Layout for Dotnet<'_> {
         &self.folder(module).path
     }
 
-    fn render_types(&self, module: &str, types: &[TypeId]) -> Result<Vec<u8>> {
-        self.render("types", module, (), types)
+    fn render_types(&self, module: &str, types: &[TypeId], out: &mut Output) -> Result<()> {
+        self.render("types", module, (), &[], types, out)
     }
 }
 
@@ -130,15 +130,17 @@ impl Sdk for Dotnet<'_> {
     fn files(&self) -> Vec<PlannedFile<'_>> {
         let Package { meta, provider, resources, functions, config, .. } = self.package;
         let mut listing = Listing::new(self, project::files(meta, &self.root.namespace));
-        listing.add(Token::ROOT, "Provider", &provider.types, |types| self.render_resource(None, types));
+        listing.add(Token::ROOT, "Provider", &provider.types, |types, out| self.render_resource(None, types, out));
         if !config.is_empty() {
-            listing.add(Token::ROOT, "Config", &[], |_| self.render_config());
+            listing.add(Token::ROOT, "Config", &[], |_, out| self.render_config(out));
         }
         for (index, (it, name)) in resources.iter().zip(&self.names.resources).enumerate() {
-            listing.add(&it.token.module, name, &it.types, move |types| self.render_resource(Some(index), types));
+            listing.add(&it.token.module, name, &it.types, move |types, out| {
+                self.render_resource(Some(index), types, out)
+            });
         }
         for (index, (it, name)) in functions.iter().zip(&self.names.functions).enumerate() {
-            listing.add(&it.token.module, name, &it.types, move |types| self.render_function(index, types));
+            listing.add(&it.token.module, name, &it.types, move |types, out| self.render_function(index, types, out));
         }
         listing.finish()
     }

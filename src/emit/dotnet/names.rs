@@ -1,8 +1,9 @@
 //! C# names. Wherever Pulumi's generator gives code that compiles, they are its names.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use ahash::{HashMap, HashSet};
 
 use crate::emit::curly::scope::{Family, Scope};
 use crate::emit::curly::{self, capitalized, is_regular};
@@ -14,7 +15,7 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
     operator out override params private protected public readonly ref return sbyte sealed short \
     sizeof stackalloc static string struct switch this throw true try typeof uint ulong \
     unchecked unsafe ushort using virtual void volatile while";
-static SORTED_KEYWORDS: LazyLock<Vec<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+static KEYWORD_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
 
 /// No class may hide an attribute that the SDK uses, nor have the name of one of its own methods or namespaces.
 const RESERVED: [&str; 9] = [
@@ -46,17 +47,17 @@ pub struct TypeNames<'a> {
 }
 
 /// The namespaces of one module.
-struct Scopes {
-    top: Scope<'static>,
-    inputs: Scope<'static>,
-    outputs: Scope<'static>,
+struct Scopes<'a> {
+    top: Scope<'a>,
+    inputs: Scope<'a>,
+    outputs: Scope<'a>,
 }
 
-impl Default for Scopes {
+impl Default for Scopes<'_> {
     fn default() -> Self {
-        let reserving = |names: &[&str]| {
+        let reserving = |names: &[&'static str]| {
             let mut scope = Scope::default();
-            names.iter().for_each(|name| scope.take(name, SINGLE));
+            names.iter().for_each(|&name| scope.take(name, SINGLE));
             scope
         };
         Self { top: reserving(&RESERVED), inputs: Scope::default(), outputs: reserving(&RESERVED[2..4]) }
@@ -66,11 +67,11 @@ impl Default for Scopes {
 /// The config may give several modules one namespace.
 struct Modules<'a> {
     meta: &'a Metadata,
-    scopes: HashMap<Cow<'a, str>, Scopes>,
+    scopes: HashMap<Cow<'a, str>, Scopes<'a>>,
 }
 
 impl<'a> Modules<'a> {
-    fn of(&mut self, module: &'a str) -> &mut Scopes {
+    fn of(&mut self, module: &'a str) -> &mut Scopes<'a> {
         let is_ours = module == Token::ROOT || module == "config";
         self.scopes.entry(if is_ours { module.into() } else { namespace(self.meta, module) }).or_default()
     }
@@ -83,12 +84,12 @@ pub fn namespace<'a>(meta: &'a Metadata, module: &'a str) -> Cow<'a, str> {
 
 impl<'a> Names<'a> {
     pub fn new(package: &'a Package) -> Self {
-        let mut scopes = Modules { meta: &package.meta, scopes: HashMap::new() };
+        let mut scopes = Modules { meta: &package.meta, scopes: HashMap::default() };
         let root = &mut scopes.of(Token::ROOT).top;
         root.take("Provider", " Args");
         let modules = curly::modules(package).into_iter().map(|module| namespace(&package.meta, module));
         let config = (!package.config.is_empty()).then_some("Config".into());
-        modules.chain(config).chain(["Utilities".into()]).for_each(|name| root.take(&name, SINGLE));
+        modules.chain(config).chain(["Utilities".into()]).for_each(|name| root.take(name, SINGLE));
         scopes.of("config").outputs.take("Types", SINGLE);
 
         // A name from the config goes before any that merely follows from a token.
@@ -158,11 +159,7 @@ pub fn identifier(name: &str) -> Cow<'_, str> {
 
 /// The name as source text, with `@` before a keyword.
 pub fn escaped(name: &str) -> Cow<'_, str> {
-    if SORTED_KEYWORDS.binary_search(&name).is_ok() || name.starts_with("__") {
-        format!("@{name}").into()
-    } else {
-        name.into()
-    }
+    if KEYWORD_SET.contains(name) || name.starts_with("__") { format!("@{name}").into() } else { name.into() }
 }
 
 /// The classes that hold one list of properties. A property has the same name in all of them.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::TEMPLATES;
 use super::xml::msbuild_value;
 use crate::emit::curly::text::quoted;
-use crate::emit::sdk::{GENERATED, PluginRecord};
+use crate::emit::sdk::PluginRecord;
 use crate::model::Metadata;
 use crate::plan::PlannedFile;
 
@@ -14,7 +14,6 @@ const MAX_DESCRIPTION: usize = 2000;
 
 #[derive(Serialize)]
 struct Project<'a> {
-    generated: &'static str,
     name: &'a str,
     namespace: &'a str,
     version: String,
@@ -58,7 +57,6 @@ fn project<'a>(meta: &'a Metadata, namespace: &'a str) -> Project<'a> {
     ]
     .map(|(name, value)| value.map(|value| ProjectProperty { name, value: msbuild_value(value) }));
     Project {
-        generated: GENERATED,
         name: &meta.name,
         namespace,
         version: meta.version.to_string(),

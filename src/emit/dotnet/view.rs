@@ -2,26 +2,26 @@
 
 use serde::Serialize;
 
-use super::classes::{CLASS, InputClass, MEMBER, Member, Output, OutputClass, reader};
+use super::classes::{CLASS, MEMBER, Member, OutputClass, OutputMember, reader};
 use super::types::{Form, Place};
 use super::xml::Comment;
-use super::{Dotnet, example};
+use super::{Dotnet, TEMPLATES, example};
 use crate::emit::curly::text::quoted;
 use crate::emit::curly::{has_default, is_provider_output};
-use crate::emit::sdk::GENERATED;
+use crate::emit::templates::Gap;
 use crate::error::Result;
 use crate::model::{Owner, Property, Token, Type, TypeId};
+use crate::plan::Output;
 
 /// The indentation of the members of a class in `Config.Types`.
 const SETTING_MEMBER: &str = "                ";
 
 #[derive(Serialize)]
 struct File<'a, T> {
-    generated: &'static str,
     namespace: &'a str,
     it: T,
-    inputs: Vec<InputClass<'a>>,
-    outputs: Vec<OutputClass<'a>>,
+    has_inputs: bool,
+    has_outputs: bool,
 }
 
 #[derive(Serialize)]
@@ -35,11 +35,10 @@ struct Resource<'a> {
     obsolete: Option<String>,
     is_provider: bool,
     needs_args: bool,
-    outputs: Vec<Output<'a>>,
+    outputs: Vec<OutputMember<'a>>,
     /// String literals, as are `aliases`.
     secret_outputs: Vec<String>,
     aliases: Vec<String>,
-    classes: Vec<InputClass<'a>>,
 }
 
 #[derive(Serialize)]
@@ -49,8 +48,7 @@ struct Function<'a> {
     doc: String,
     obsolete: Option<String>,
     needs_args: bool,
-    classes: Vec<InputClass<'a>>,
-    result: OutputClass<'a>,
+    has_args: bool,
 }
 
 #[derive(Serialize)]
@@ -72,7 +70,7 @@ struct Setting<'a> {
 
 impl Dotnet<'_> {
     /// The file of the resource with this index, or else of the provider.
-    pub(super) fn render_resource(&self, index: Option<usize>, types: &[TypeId]) -> Result<Vec<u8>> {
+    pub(super) fn render_resource(&self, index: Option<usize>, types: &[TypeId], out: &mut Output) -> Result<()> {
         let resource = index.map_or(&self.package.provider, |index| &self.package.resources[index]);
         let is_provider = index.is_none();
         let name = index.map_or("Provider", |index| &self.names.resources[index]);
@@ -109,43 +107,41 @@ impl Dotnet<'_> {
             outputs: outputs().map(|it| self.output(it, !is_required(it.property), "Outputs.")).collect(),
             secret_outputs: outputs().filter(|it| it.property.secret).map(|it| quoted(&it.property.name)).collect(),
             aliases: resource.aliases.iter().map(|alias| quoted(alias)).collect(),
-            classes,
         };
-        self.render("resource", &resource.token.module, view, types)
+        let classes = |out: &mut Output| classes.iter().try_for_each(|class| class.write(out));
+        self.render("resource", &resource.token.module, view, &[("classes", &classes)], types, out)
     }
 
-    pub(super) fn render_function(&self, index: usize, types: &[TypeId]) -> Result<Vec<u8>> {
+    pub(super) fn render_function(&self, index: usize, types: &[TypeId], out: &mut Output) -> Result<()> {
         let function = &self.package.functions[index];
         let name = &*self.names.functions[index];
         let members = self.members(&self.function_holder(index), &function.properties, MEMBER);
-        let forms = [("Args", Form::Plain), ("InvokeArgs", Form::Invoke)];
-        let classes =
-            forms.into_iter().filter(|_| function.properties.iter().any(|it| it.input)).map(|(ending, form)| {
-                self.input_class(
-                    ([name, ending].concat(), "InvokeArgs"),
-                    &members,
-                    Place { form, qualifier: "Inputs." },
-                    argument,
-                )
-            });
+        let has_args = function.properties.iter().any(|it| it.input);
+        let classes = |out: &mut Output| {
+            for (ending, form) in [("Args", Form::Plain), ("InvokeArgs", Form::Invoke)].into_iter().filter(|_| has_args)
+            {
+                let class = ([name, ending].concat(), "InvokeArgs");
+                self.input_class(class, &members, Place { form, qualifier: "Inputs." }, argument).write(out)?;
+            }
+            self.output_class([name, "Result"].concat(), &members, "Outputs.", |it| it.required_output).write(out)
+        };
         let view = Function {
             name,
             token: quoted(&function.token.text),
             doc: Comment::new(MEMBER).element(&["summary"], &self.spelled(&function.doc)).finish(),
             obsolete: function.deprecation.as_deref().map(quoted),
             needs_args: needs_args(&function.properties),
-            classes: classes.collect(),
-            result: self.output_class([name, "Result"].concat(), &members, "Outputs.", |it| it.required_output),
+            has_args,
         };
-        self.render("function", &function.token.module, view, types)
+        self.render("function", &function.token.module, view, &[("classes", &classes)], types, out)
     }
 
-    pub(super) fn render_config(&self) -> Result<Vec<u8>> {
+    pub(super) fn render_config(&self, out: &mut Output) -> Result<()> {
         let members = self.members(&Self::config_holder(), &self.package.config, MEMBER);
         let types = self.type_members(&self.package.config_types, SETTING_MEMBER);
         let classes = types.iter().map(|(id, members)| self.nested_output_class(*id, members));
         let view = Config { settings: members.iter().map(|it| self.setting(it)).collect(), classes: classes.collect() };
-        self.render("config", Token::ROOT, view, &[])
+        self.render("config", Token::ROOT, view, &[], &[], out)
     }
 
     fn setting<'m>(&self, member: &'m Member) -> Setting<'m> {
@@ -162,27 +158,44 @@ impl Dotnet<'_> {
     }
 
     /// Renders a file of `module` that ends with `types`.
-    pub(super) fn render(&self, template: &str, module: &str, it: impl Serialize, types: &[TypeId]) -> Result<Vec<u8>> {
+    pub(super) fn render(
+        &self,
+        template: &'static str,
+        module: &str,
+        it: impl Serialize,
+        gaps: &[Gap],
+        types: &[TypeId],
+        out: &mut Output,
+    ) -> Result<()> {
         let types = self.type_members(types, MEMBER);
-        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for (id, members) in &types {
-            let object = &self.package[*id];
-            let forms: &[_] = match object.owner {
-                _ if self.names.types[id.0].input.is_none() => &[],
-                Owner::Resource(_) => &[(Form::Args, "ResourceArgs"), (Form::State, "ResourceArgs")],
-                Owner::Function(_) => &[(Form::Plain, "InvokeArgs"), (Form::Invoke, "ResourceArgs")],
-                Owner::Provider | Owner::Config => &[(Form::Args, "ResourceArgs")],
-            };
-            inputs.extend(forms.iter().map(|&(form, base)| {
-                let class = (self.class(*id, form).concat(), base);
-                self.input_class(class, members, Place { form, qualifier: "" }, |it| Some(object.requires(it)))
-            }));
-            if self.names.types[id.0].output.is_some() {
-                outputs.push(self.nested_output_class(*id, members));
-            }
-        }
-        let file = File { generated: GENERATED, namespace: &self.folder(module).namespace, it, inputs, outputs };
-        super::TEMPLATES.render(template, &file)
+        let inputs = || types.iter().filter(|(id, _)| self.names.types[id.0].input.is_some());
+        let outputs = || types.iter().filter(|(id, _)| self.names.types[id.0].output.is_some());
+        let file = File {
+            namespace: &self.folder(module).namespace,
+            it,
+            has_inputs: inputs().next().is_some(),
+            has_outputs: outputs().next().is_some(),
+        };
+        let nested: [Gap; 2] = [
+            ("inputs", &|out| inputs().try_for_each(|(id, members)| self.write_nested_inputs(*id, members, out))),
+            ("outputs", &|out| {
+                outputs().try_for_each(|(id, members)| self.nested_output_class(*id, members).write(out))
+            }),
+        ];
+        TEMPLATES.frame(template, &file, &[gaps, &nested].concat(), out)
+    }
+
+    fn write_nested_inputs(&self, id: TypeId, members: &[Member], out: &mut Output) -> Result<()> {
+        let object = &self.package[id];
+        let forms: &[_] = match object.owner {
+            Owner::Resource(_) => &[(Form::Args, "ResourceArgs"), (Form::State, "ResourceArgs")],
+            Owner::Function(_) => &[(Form::Plain, "InvokeArgs"), (Form::Invoke, "ResourceArgs")],
+            Owner::Provider | Owner::Config => &[(Form::Args, "ResourceArgs")],
+        };
+        forms.iter().try_for_each(|&(form, base)| {
+            let class = (self.class(id, form).concat(), base);
+            self.input_class(class, members, Place { form, qualifier: "" }, |it| Some(object.requires(it))).write(out)
+        })
     }
 
     fn type_members(&self, types: &[TypeId], indent: &'static str) -> Vec<(TypeId, Vec<Member<'_>>)> {

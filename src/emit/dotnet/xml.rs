@@ -19,20 +19,20 @@ impl Comment {
     pub fn element(mut self, tags: &[&str], text: &str) -> Self {
         let mut lines = lines(text).peekable();
         let Some(first) = lines.next() else { return self };
-        let line_end = ["\n", self.indent].concat();
+        self.text.reserve(text.len() + 128);
         self.text.push_str("/// ");
         self.text.extend(tags.iter().flat_map(|tag| ["<", tag, ">"]));
         if lines.peek().is_none() {
             push_escaped(&mut self.text, &first);
         } else {
             for line in std::iter::once(first).chain(lines) {
-                self.text.extend([line_end.as_str(), if line.is_empty() { "///" } else { "/// " }]);
+                self.text.extend(["\n", self.indent, if line.is_empty() { "///" } else { "/// " }]);
                 push_escaped(&mut self.text, &line);
             }
-            self.text.extend([line_end.as_str(), "/// "]);
+            self.text.extend(["\n", self.indent, "/// "]);
         }
         self.text.extend(tags.iter().rev().flat_map(|tag| ["</", tag, ">"]));
-        self.text.push_str(&line_end);
+        self.text.extend(["\n", self.indent]);
         self
     }
 
@@ -42,7 +42,7 @@ impl Comment {
 }
 
 fn push_escaped(out: &mut String, mut text: &str) {
-    while let Some(at) = text.bytes().position(|c| matches!(c, b'&' | b'<' | b'>')) {
+    while let Some(at) = memchr::memchr3(b'&', b'<', b'>', text.as_bytes()) {
         let entity = match text.as_bytes()[at] {
             b'&' => "&amp;",
             b'<' => "&lt;",

@@ -8,24 +8,7 @@ pub mod text;
 pub use outline::{Module, Outline};
 pub use scope::Scope;
 
-use serde::Serialize;
-
-use super::sdk::GENERATED;
 use crate::model::{Property, Type};
-
-/// A view, and beside its fields the `generated` mark that starts a source file.
-#[derive(Serialize)]
-pub struct Marked<'a, V> {
-    generated: &'static str,
-    #[serde(flatten)]
-    view: &'a V,
-}
-
-impl<'a, V> Marked<'a, V> {
-    pub fn new(view: &'a V) -> Self {
-        Self { generated: GENERATED, view }
-    }
-}
 
 /// Whether the SDK fills in this input when it is left out.
 pub fn has_default(property: &Property) -> bool {

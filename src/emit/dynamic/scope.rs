@@ -1,7 +1,8 @@
 //! The names that are taken in one namespace.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+
+use ahash::HashSet;
 
 #[derive(Default)]
 pub struct Scope<'a>(HashSet<Cow<'a, str>>);

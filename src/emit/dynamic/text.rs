@@ -1,24 +1,13 @@
 //! Names and literals that Node and Python write alike.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
+use crate::emit::escape;
 use crate::model::{Literal, Metadata, Resource};
 
 /// A string literal that JavaScript and Python both read as `text`.
 pub fn quoted(text: &str) -> String {
-    let mut out = String::with_capacity(text.len() + 2);
-    out.push('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => out.extend(['\\', c]),
-            '\n' => out.push_str("\\n"),
-            c if is_invisible(c) => push_escaped(&mut out, c),
-            c => out.push(c),
-        }
-    }
-    out.push('"');
-    out
+    escape::quoted(text, is_invisible)
 }
 
 /// `["a", "b"]`.
@@ -39,25 +28,6 @@ pub fn literal(value: &Literal, booleans: [&str; 2]) -> String {
 /// Characters that end a line for some tool, or make an editor show code other than it is.
 pub fn is_invisible(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
-}
-
-/// Writes an invisible character as `\uXXXX`.
-pub fn push_escaped(out: &mut String, c: char) {
-    write!(out, "\\u{:04x}", u32::from(c)).expect("a string takes any text");
-}
-
-/// The length of the start of `text` that is printable ASCII, none of it `special`, and so needs no escape.
-pub fn plain_length(text: &str, special: [u8; 2]) -> usize {
-    text.bytes().position(|byte| !(b' '..=b'~').contains(&byte) || special.contains(&byte)).unwrap_or(text.len())
-}
-
-pub fn upper_first(name: &str) -> Cow<'_, str> {
-    match name.as_bytes().first() {
-        Some(first) if first.is_ascii_lowercase() => {
-            format!("{}{}", char::from(first.to_ascii_uppercase()), &name[1..]).into()
-        }
-        _ => name.into(),
-    }
 }
 
 /// A description, and under it the deprecation, which `label` introduces.

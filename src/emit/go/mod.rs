@@ -9,9 +9,10 @@ mod types;
 mod view;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use ahash::HashMap;
 use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -27,7 +28,7 @@ use super::sdk::{GENERATED, PluginRecord, Sdk};
 use super::templates::Templates;
 use crate::error::Result;
 use crate::model::{Doc, Mention, Package, Token, TypeId};
-use crate::plan::PlannedFile;
+use crate::plan::{Output, PlannedFile};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/go");
 static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| Templates::load(&SOURCES));
@@ -113,14 +114,12 @@ impl<'a> Go<'a> {
     fn frame(&self) -> Vec<PlannedFile<'_>> {
         #[derive(Serialize)]
         struct Identity<'a> {
-            generated: &'static str,
             name: &'a str,
             version: String,
             download_url: String,
         }
         let meta = &self.package.meta;
         let identity = || Identity {
-            generated: GENERATED,
             name: &meta.name,
             version: meta.version.to_string(),
             download_url: quoted(meta.plugin_download_url.as_deref().unwrap_or_default()),
@@ -129,7 +128,9 @@ impl<'a> Go<'a> {
         let mut files = vec![
             go_module::sdk(meta, &[SEMVER]).expect("the required versions are constants"),
             PlannedFile::generated(format!("{root}/pulumi-plugin.json"), || PluginRecord::new(meta).render()),
-            PlannedFile::generated(format!("{root}/doc.go"), || self.render("doc", Token::ROOT, &meta.name, &[])),
+            PlannedFile::streamed(format!("{root}/doc.go"), |out| {
+                self.render("doc", Token::ROOT, &meta.name, &[], out)
+            }),
             PlannedFile::generated(format!("{root}/internal/plugin.go"), move || {
                 TEMPLATES.render("plugin", &identity())
             }),
@@ -151,8 +152,8 @@ impl Layout for Go<'_> {
         &self.folder(module).path
     }
 
-    fn render_types(&self, module: &str, types: &[TypeId]) -> Result<Vec<u8>> {
-        self.render("types", module, (), types)
+    fn render_types(&self, module: &str, types: &[TypeId], out: &mut Output) -> Result<()> {
+        self.render("types", module, (), types, out)
     }
 }
 
@@ -160,20 +161,22 @@ impl Sdk for Go<'_> {
     fn files(&self) -> Vec<PlannedFile<'_>> {
         let Package { provider, resources, functions, config, config_types, .. } = self.package;
         let mut listing = Listing::new(self, self.frame());
-        listing.add(Token::ROOT, "provider", &provider.types, |types| self.render_resource(None, types));
+        listing.add(Token::ROOT, "provider", &provider.types, |types, out| self.render_resource(None, types, out));
         if !config.is_empty() {
-            listing.add(CONFIG, "config", &[], |_| self.render_config());
+            listing.add(CONFIG, "config", &[], |_, out| self.render_config(out));
         }
         if !config_types.is_empty() {
-            listing.add(CONFIG, "types", config_types, |types| self.render_types(CONFIG, types));
+            listing.add(CONFIG, "types", config_types, |types, out| self.render_types(CONFIG, types, out));
         }
         for (index, it) in resources.iter().enumerate() {
             let stem = names::file_stem(&it.token.name);
-            listing.add(&it.token.module, &stem, &it.types, move |types| self.render_resource(Some(index), types));
+            listing.add(&it.token.module, &stem, &it.types, move |types, out| {
+                self.render_resource(Some(index), types, out)
+            });
         }
         for (index, it) in functions.iter().enumerate() {
             let stem = names::file_stem(&it.token.name);
-            listing.add(&it.token.module, &stem, &it.types, move |types| self.render_function(index, types));
+            listing.add(&it.token.module, &stem, &it.types, move |types, out| self.render_function(index, types, out));
         }
         listing.finish()
     }

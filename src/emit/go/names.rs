@@ -1,7 +1,8 @@
 //! Go names. Wherever Pulumi's generator gives code that compiles, they are its names.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use ahash::HashMap;
 
 use super::forms::Forms;
 use crate::emit::curly::scope::{Family, Scope, first_free};
@@ -28,7 +29,7 @@ impl<'a> Names<'a> {
     /// Resources choose first, then types, then functions.
     pub fn new(package: &'a Package, forms: &[Forms]) -> Self {
         let families: Vec<_> = forms.iter().map(Forms::family).collect();
-        let mut scopes: HashMap<&str, Scope> = HashMap::new();
+        let mut scopes: HashMap<&str, Scope> = HashMap::default();
         let root = scopes.entry(Token::ROOT).or_default();
         root.take("Provider", PROVIDER);
         root.take("NewProvider", SINGLE);
@@ -73,17 +74,17 @@ impl<'a> Names<'a> {
     }
 }
 
-fn resource<'a>(scope: &mut Scope, token: &'a Token) -> Cow<'a, str> {
+fn resource<'a: 's, 's>(scope: &mut Scope<'s>, token: &'a Token) -> Cow<'a, str> {
     let functions = |name: &str| [format!("New{name}"), format!("Get{name}")];
     let name = first_free(exported(&token.name), &["Resource", "Res"], |name| {
         scope.is_free(name, RESOURCE) && functions(name).iter().all(|function| scope.is_free(function, SINGLE))
     });
-    scope.take(&name, RESOURCE);
-    functions(&name).iter().for_each(|function| scope.take(function, SINGLE));
+    scope.take(name.clone(), RESOURCE);
+    functions(&name).into_iter().for_each(|function| scope.take(function, SINGLE));
     name
 }
 
-fn function<'a>(scope: &mut Scope, function: &'a Function) -> Cow<'a, str> {
+fn function<'a: 's, 's>(scope: &mut Scope<'s>, function: &'a Function) -> Cow<'a, str> {
     let family =
         if function.properties.iter().any(|it| it.input) { FUNCTION } else { " Args Result Output ResultOutput" };
     let mut name = exported(&function.token.name);

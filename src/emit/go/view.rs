@@ -5,21 +5,19 @@ use serde::Serialize;
 use super::comment::Comment;
 use super::fields::{Defaults, Field, Getter, Member, default_value, reader};
 use super::names::CONFIG;
-use super::{Go, example};
+use super::{Go, TEMPLATES, example};
 use crate::emit::curly::text::quoted;
 use crate::emit::curly::{has_default, is_provider_output};
-use crate::emit::sdk::GENERATED;
 use crate::error::Result;
 use crate::model::{Property, Type, TypeId};
+use crate::plan::Output;
 
 #[derive(Serialize)]
 struct File<'a, T> {
-    generated: &'static str,
     package: &'a str,
     /// The import path of the root package.
     root: &'a str,
     it: T,
-    objects: Vec<Object<'a>>,
 }
 
 #[derive(Serialize)]
@@ -61,12 +59,18 @@ struct Function<'a> {
 
 #[derive(Serialize)]
 struct Object<'a> {
-    name: &'a str,
+    family: Family<'a>,
     fields: Vec<Field<'a>>,
-    has_pointer: bool,
     pointer_getters: Vec<Getter<'a>>,
-    collections: Vec<Collection>,
     defaults: Option<Defaults<'a>>,
+}
+
+/// The Go types that one nested type becomes.
+#[derive(Serialize)]
+struct Family<'a> {
+    name: &'a str,
+    has_pointer: bool,
+    collections: Vec<Collection>,
 }
 
 /// A list or map of objects or resources.
@@ -91,7 +95,7 @@ struct Setting<'a> {
 
 impl Go<'_> {
     /// The file of the resource with this index, or else of the provider.
-    pub(super) fn render_resource(&self, index: Option<usize>, types: &[TypeId]) -> Result<Vec<u8>> {
+    pub(super) fn render_resource(&self, index: Option<usize>, types: &[TypeId], out: &mut Output) -> Result<()> {
         let resource = index.map_or(&self.package.provider, |index| &self.package.resources[index]);
         let is_provider = index.is_none();
         let holder = self.resource_holder(index);
@@ -118,7 +122,7 @@ impl Go<'_> {
                 .map(|it| collection(holder.name, "*", it))
                 .collect(),
         };
-        self.render("resource", &resource.token.module, view, types)
+        self.render("resource", &resource.token.module, view, types, out)
     }
 
     fn checked<'m>(&self, member: &'m Member) -> Checked<'m> {
@@ -145,7 +149,7 @@ impl Go<'_> {
         comment.finish(name)
     }
 
-    pub(super) fn render_function(&self, index: usize, types: &[TypeId]) -> Result<Vec<u8>> {
+    pub(super) fn render_function(&self, index: usize, types: &[TypeId], out: &mut Output) -> Result<()> {
         let function = &self.package.functions[index];
         let name = &self.names.functions[index];
         let result = format!("{name}Result");
@@ -170,10 +174,10 @@ impl Go<'_> {
             outputs: members.iter().map(|it| it.output(self, !it.property.required_output)).collect(),
             defaults: self.defaults(&members, |it| !it.required_input),
         };
-        self.render("function", &function.token.module, view, types)
+        self.render("function", &function.token.module, view, types, out)
     }
 
-    pub(super) fn render_config(&self) -> Result<Vec<u8>> {
+    pub(super) fn render_config(&self, out: &mut Output) -> Result<()> {
         let settings = self.package.config.iter().zip(&self.names.config_getters).map(|(property, getter)| {
             let reader = reader(&property.ty);
             Setting {
@@ -191,39 +195,44 @@ impl Go<'_> {
             has_defaults: bool,
         }
         let view = Config { settings: settings.collect(), has_defaults: self.package.config.iter().any(has_default) };
-        self.render("config", CONFIG, view, &[])
+        self.render("config", CONFIG, view, &[], out)
     }
 
     /// Renders a file of `module` that ends with `types`.
-    pub(super) fn render(&self, template: &str, module: &str, it: impl Serialize, types: &[TypeId]) -> Result<Vec<u8>> {
-        let members = |&id: &TypeId| {
-            let (holder, properties) = (self.type_holder(id), &self.package[id].properties);
-            let pointer_getters =
-                if self.forms[id.0].pointer { holder.pointer_getters(properties) } else { Vec::new() };
-            (id, self.members(holder, properties), pointer_getters)
+    pub(super) fn render(
+        &self,
+        template: &'static str,
+        module: &str,
+        it: impl Serialize,
+        types: &[TypeId],
+        out: &mut Output,
+    ) -> Result<()> {
+        let file = File { package: &self.folder(module).package, root: &self.root.import, it };
+        let objects = |out: &mut Output| types.iter().try_for_each(|&id| self.write_object(id, out));
+        let registrations = |out: &mut Output| {
+            types.iter().try_for_each(|&id| TEMPLATES.stamp("register_object", &self.family(id), out))
         };
-        let members: Vec<_> = types.iter().map(members).collect();
-        let objects = members.iter().map(|(id, members, getters)| self.object(*id, members, getters)).collect();
-        let file =
-            File { generated: GENERATED, package: &self.folder(module).package, root: &self.root.import, it, objects };
-        super::TEMPLATES.render(template, &file)
+        TEMPLATES.frame(template, &file, &[("objects", &objects), ("registrations", &registrations)], out)
     }
 
-    fn object<'m>(&'m self, id: TypeId, members: &'m [Member], pointer_getters: &'m [String]) -> Object<'m> {
-        let (name, forms) = (&self.names.types[id.0], &self.forms[id.0]);
-        let is_optional = |property: &Property| !self.package[id].requires(property);
-        Object {
-            name,
+    fn write_object(&self, id: TypeId, out: &mut Output) -> Result<()> {
+        let (holder, object) = (self.type_holder(id), &self.package[id]);
+        let members = self.members(holder, &object.properties);
+        let getters = if self.forms[id.0].pointer { holder.pointer_getters(&object.properties) } else { Vec::new() };
+        let is_optional = |property: &Property| !object.requires(property);
+        let view = Object {
+            family: self.family(id),
             fields: members.iter().map(|it| it.input_and_output(self, is_optional(it.property))).collect(),
-            has_pointer: forms.pointer,
-            pointer_getters: members
-                .iter()
-                .zip(pointer_getters)
-                .map(|(it, name)| it.getter(self, name, true))
-                .collect(),
-            collections: forms.collections.iter().map(|ending| collection(name, "", ending)).collect(),
-            defaults: self.defaults(members, is_optional),
-        }
+            pointer_getters: members.iter().zip(&getters).map(|(it, name)| it.getter(self, name, true)).collect(),
+            defaults: self.defaults(&members, is_optional),
+        };
+        TEMPLATES.stamp("object", &view, out)
+    }
+
+    fn family(&self, id: TypeId) -> Family<'_> {
+        let (name, forms) = (&self.names.types[id.0], &self.forms[id.0]);
+        let collections = forms.collections.iter().map(|ending| collection(name, "", ending)).collect();
+        Family { name, has_pointer: forms.pointer, collections }
     }
 }
 

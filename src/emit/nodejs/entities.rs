@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Node;
 use super::names::is_inherited;
 use super::syntax::{comment, key, property_comment, spell};
-use super::types::{Form, Interface, Nested};
+use super::types::{Form, Interface};
 use crate::emit::dynamic::text::{literal, quoted, quoted_list, resource_page};
 use crate::emit::dynamic::{has_default, is_demanded, is_plain_setting, kind};
 use crate::model::{Owner, Property, Resource, Type};
@@ -32,7 +32,6 @@ pub struct ResourceView<'a> {
     state: Interface<'a>,
     /// The union of the names that `state` makes optional, if any.
     demanded: String,
-    nested: Nested<'a>,
 }
 
 #[derive(Serialize)]
@@ -46,13 +45,11 @@ pub struct FunctionView<'a> {
     args: Vec<Interface<'a>>,
     args_optional: bool,
     result: Interface<'a>,
-    nested: Nested<'a>,
 }
 
 #[derive(Serialize)]
 pub struct ConfigView<'a> {
     settings: Vec<Setting<'a>>,
-    nested: Nested<'a>,
 }
 
 #[derive(Serialize)]
@@ -125,7 +122,6 @@ impl Node<'_> {
             args_optional: demanded.is_empty(),
             state: Interface { name: &names.state, members: state },
             demanded: demanded.join(" | "),
-            nested: self.nested(owner),
         }
     }
 
@@ -166,7 +162,6 @@ impl Node<'_> {
             args: args.collect(),
             args_optional: !arguments().any(|(property, _)| is_demanded(property, property.required_input)),
             result: Interface { name: &names.result, members: result.collect() },
-            nested: self.nested(owner),
         }
     }
 
@@ -179,7 +174,7 @@ impl Node<'_> {
             is_text: is_plain_setting(property),
             fallback: has_default(property).then(|| fallback(property)),
         });
-        ConfigView { settings: settings.collect(), nested: self.nested(Owner::Config) }
+        ConfigView { settings: settings.collect() }
     }
 
     fn defaults_entry(&self, properties: &[Property]) -> Option<String> {

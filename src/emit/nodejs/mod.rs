@@ -11,16 +11,15 @@ mod types;
 use std::sync::LazyLock;
 
 use include_dir::include_dir;
-use serde::Serialize;
 
 use self::names::Names;
+use super::dynamic::Outline;
 use super::dynamic::text::Readme;
-use super::dynamic::{Marked, Outline};
 use super::sdk::Sdk;
 use super::templates::Templates;
 use crate::error::Result;
 use crate::model::{Owner, Package};
-use crate::plan::PlannedFile;
+use crate::plan::{Output, PlannedFile};
 
 static TEMPLATES: LazyLock<Templates> =
     LazyLock::new(|| Templates::load(&include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/nodejs")));
@@ -28,10 +27,6 @@ static TEMPLATES: LazyLock<Templates> =
 pub fn sdk(package: &Package) -> Box<dyn Sdk + '_> {
     let outline = Outline::new(package);
     Box::new(Node { names: Names::new(package, &outline), package, outline })
-}
-
-fn source_file(template: &str, view: &impl Serialize) -> Result<Vec<u8>> {
-    TEMPLATES.render(template, &Marked::new(view))
 }
 
 struct Node<'a> {
@@ -75,21 +70,28 @@ impl Node<'_> {
         sources
     }
 
-    fn render(&self, source: Source) -> Result<Vec<u8>> {
+    fn render(&self, source: Source, out: &mut Output) -> Result<()> {
         match source {
-            Source::Utilities => source_file("utilities.ts", &self.identity()),
-            Source::Catalog => source_file("catalog.ts", &self.catalog()),
-            Source::Index(module) => source_file("index.ts", &self.index(module)),
-            Source::Exports(module) => source_file("exports.ts", &self.index(module)),
-            Source::Owner(Owner::Config) => source_file("config.ts", &self.config()),
-            Source::Owner(Owner::Function(at)) => source_file("function.ts", &self.function(at)),
-            Source::Owner(Owner::Resource(at)) => source_file("resource.ts", &self.resource(Some(at))),
-            Source::Owner(Owner::Provider) => source_file("resource.ts", &self.resource(None)),
-            Source::ConfigIndex => source_file("config-index.ts", &self.config_index()),
-            Source::TypesIndex => source_file("types-index.ts", &self.identity()),
-            Source::InputTypes => source_file("types.ts", &self.input_aliases()),
-            Source::OutputTypes => source_file("types.ts", &self.output_aliases()),
+            Source::Utilities => TEMPLATES.write("utilities.ts", &self.identity(), out),
+            Source::Catalog => TEMPLATES.write("catalog.ts", &self.catalog(), out),
+            Source::Index(module) => TEMPLATES.write("index.ts", &self.index(module), out),
+            Source::Exports(module) => TEMPLATES.write("exports.ts", &self.index(module), out),
+            Source::Owner(owner) => self.owner_file(owner, out),
+            Source::ConfigIndex => TEMPLATES.write("config-index.ts", &self.config_index(), out),
+            Source::TypesIndex => TEMPLATES.write("types-index.ts", &self.identity(), out),
+            Source::InputTypes => TEMPLATES.write("types.ts", &self.input_aliases(), out),
+            Source::OutputTypes => TEMPLATES.write("types.ts", &self.output_aliases(), out),
         }
+    }
+
+    fn owner_file(&self, owner: Owner, out: &mut Output) -> Result<()> {
+        match owner {
+            Owner::Config => TEMPLATES.write("config.ts", &self.config(), out)?,
+            Owner::Provider => TEMPLATES.write("resource.ts", &self.resource(None), out)?,
+            Owner::Resource(at) => TEMPLATES.write("resource.ts", &self.resource(Some(at)), out)?,
+            Owner::Function(at) => TEMPLATES.write("function.ts", &self.function(at), out)?,
+        }
+        self.write_nested(owner, out)
     }
 
     fn readme(&self) -> Result<Vec<u8>> {
@@ -109,8 +111,9 @@ impl Sdk for Node<'_> {
             PlannedFile::generated(path("README.md"), || self.readme()),
             PlannedFile::generated(path(".gitignore"), || TEMPLATES.render("gitignore", &self.identity())),
         ];
-        let source =
-            |(stem, source)| PlannedFile::generated(format!("sdk/nodejs/{stem}.ts"), move || self.render(source));
+        let source = |(stem, source)| {
+            PlannedFile::streamed(format!("sdk/nodejs/{stem}.ts"), move |out| self.render(source, out))
+        };
         files.extend(self.sources().into_iter().map(source));
         files
     }

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use super::syntax::{RESERVED, identifier, lower_leading};
-use crate::emit::dynamic::text::upper_first;
 use crate::emit::dynamic::{Module, Outline, Scope};
 use crate::emit::file_names::FileNames;
-use crate::model::{Owner, Package, Property, Resource, TypeId};
+use crate::model::{Owner, Package, Property, Resource, TypeId, upper_first};
 
 const ROOT_FILES: [&str; 8] = ["index", "_exports", "_catalog", "utilities", "provider", "types", "config", "bin"];
 const MODULE_FILES: [&str; 2] = ["index", "_exports"];

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::emit::dynamic::text::{is_invisible, plain_length, push_escaped, quoted};
+use crate::emit::dynamic::text::{is_invisible, quoted};
+use crate::emit::escape::{plain_length, push_escape};
 use crate::model::{Mention, Property};
 
 /// Words that cannot name a declaration, and names that the generated files need for themselves.
@@ -88,7 +89,7 @@ fn push_line(out: &mut String, mut rest: &str) {
             '/' if out.ends_with('*') => out.push_str("\\/"),
             '@' if out.ends_with(|c: char| c.is_whitespace() || matches!(c, '*' | '/' | '{')) => out.push_str("\\@"),
             '\t' => out.push(c),
-            c if is_invisible(c) => push_escaped(out, c),
+            c if is_invisible(c) => push_escape(out, c),
             c => out.push(c),
         }
         rest = &special[c.len_utf8()..];

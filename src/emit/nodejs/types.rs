@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
-use super::Node;
 use super::syntax::{key, property_comment};
+use super::{Node, TEMPLATES};
 use crate::emit::dynamic::{Module, Outline, is_demanded};
-use crate::model::{Owner, Property, Type, TypeId};
+use crate::emit::templates::Gap;
+use crate::error::Result;
+use crate::model::{ObjectType, Owner, Property, Type, TypeId};
+use crate::plan::Output;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -19,9 +22,9 @@ pub enum Form {
 
 /// The two namespaces at the end of a file.
 #[derive(Serialize)]
-pub struct Nested<'a> {
-    inputs: Vec<Interface<'a>>,
-    outputs: Vec<Interface<'a>>,
+struct Namespaces {
+    has_inputs: bool,
+    has_outputs: bool,
 }
 
 #[derive(Serialize)]
@@ -32,30 +35,31 @@ pub struct Interface<'a> {
 }
 
 impl Node<'_> {
-    pub(super) fn nested(&self, owner: Owner) -> Nested<'_> {
-        let mut nested = Nested { inputs: Vec::new(), outputs: Vec::new() };
-        for &id in Module::types_of(self.package, owner) {
-            let properties = &self.package[id].properties;
-            let comments: Vec<_> = properties.iter().map(|property| property_comment(property, "        ")).collect();
-            let interface = |name, form| Interface {
-                name,
-                members: properties
-                    .iter()
-                    .zip(&comments)
-                    .map(|(p, comment)| self.member(owner, comment, p, form))
-                    .collect(),
-            };
-            let name = self.names.of_type(id);
-            match self.names.of_lifted_type(id) {
-                Some(lifted) => nested.inputs.extend([interface(name, Form::Plain), interface(lifted, Form::Input)]),
-                None if self.outline.is_input(self.package, id) => nested.inputs.push(interface(name, Form::Input)),
-                None => {}
+    pub(super) fn write_nested(&self, owner: Owner, out: &mut Output) -> Result<()> {
+        let types = Module::types_of(self.package, owner).iter().copied();
+        let inputs = || types.clone().filter(|&id| self.outline.is_input(self.package, id));
+        let outputs = || types.clone().filter(|&id| Outline::is_output(self.package, id));
+        let interface =
+            |id, name, form, out: &mut Output| TEMPLATES.stamp("interface.ts", &self.interface(id, name, form), out);
+        let input = |id, out: &mut Output| match self.names.of_lifted_type(id) {
+            Some(lifted) => {
+                interface(id, self.names.of_type(id), Form::Plain, out)?;
+                interface(id, lifted, Form::Input, out)
             }
-            if Outline::is_output(self.package, id) {
-                nested.outputs.push(interface(name, Form::Output));
-            }
-        }
-        nested
+            None => interface(id, self.names.of_type(id), Form::Input, out),
+        };
+        let gaps: [Gap; 2] = [
+            ("inputs", &|out| inputs().try_for_each(|id| input(id, out))),
+            ("outputs", &|out| outputs().try_for_each(|id| interface(id, self.names.of_type(id), Form::Output, out))),
+        ];
+        let view = Namespaces { has_inputs: inputs().next().is_some(), has_outputs: outputs().next().is_some() };
+        TEMPLATES.frame("nested.ts", &view, &gaps, out)
+    }
+
+    fn interface<'n>(&self, id: TypeId, name: &'n str, form: Form) -> Interface<'n> {
+        let ObjectType { owner, properties, .. } = &self.package[id];
+        let member = |property| self.member(*owner, &property_comment(property, "        "), property, form);
+        Interface { name, members: properties.iter().map(member).collect() }
     }
 
     /// `name: Type` or `name?: Type`, after `prefix`, as the file of `from` writes it.

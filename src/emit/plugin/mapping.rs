@@ -1,6 +1,7 @@
 //! `mapping.json`: the Pulumi name and shape of every Terraform attribute. `mapping.go` in the templates reads it.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -38,7 +39,7 @@ struct EntityView<'a> {
     aliases: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a str>,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     delete_before_replace: bool,
     fields: BTreeMap<&'a str, FieldView<'a>>,
 }
@@ -47,13 +48,13 @@ struct EntityView<'a> {
 #[serde(rename_all = "camelCase")]
 struct FieldView<'a> {
     name: &'a str,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     required: bool,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     output: bool,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     secret: bool,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     hidden: bool,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     env: &'a [String],
@@ -83,10 +84,6 @@ struct ShapeView<'a> {
     elem: Option<Box<ShapeView<'a>>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     fields: BTreeMap<&'a str, FieldView<'a>>,
-}
-
-fn is_false(flag: &bool) -> bool {
-    !flag
 }
 
 pub fn render(project: &Project, package: &Package) -> Result<Vec<u8>> {

@@ -25,11 +25,6 @@ pub struct Class {
 #[derive(Serialize)]
 pub struct Nested {
     typing: &'static str,
-    types: Vec<NestedType>,
-}
-
-#[derive(Serialize)]
-struct NestedType {
     input: Option<Class>,
     /// Of the input's typed dict.
     entries: Vec<String>,
@@ -77,18 +72,15 @@ pub fn parameter(name: &str, required: bool, push_type: impl FnOnce(&mut String)
 }
 
 impl File<'_> {
-    pub fn nested(&self, types: &[TypeId]) -> Nested {
-        Nested { typing: self.typing, types: types.iter().map(|&id| self.nested_type(id)).collect() }
-    }
-
-    fn nested_type(&self, id: TypeId) -> NestedType {
+    pub fn nested(&self, id: TypeId) -> Nested {
         let (package, names) = (self.sdk.package, &self.sdk.names);
         let fields = fields(&package[id].properties, Holder::Nested);
         let members: Vec<_> =
             fields.iter().map(|field| Member::new(field, package[id].requires(field.property))).collect();
         let members = required_first(&members);
         let is_input = self.sdk.outline.is_input(package, id);
-        NestedType {
+        Nested {
+            typing: self.typing,
             input: is_input.then(|| self.input_class(format!("{}Args", names.input(id)), &members)),
             entries: members.iter().filter(|_| is_input).map(|member| self.entry(member)).collect(),
             output: Outline::is_output(package, id).then(|| self.output_class(names.output_class(id), &members)),

@@ -13,21 +13,17 @@ mod types;
 use std::sync::LazyLock;
 
 use include_dir::include_dir;
-use serde::Serialize;
 
 use self::indexes::Exported;
 use self::names::Names;
 use self::types::File;
 use super::dynamic::text::Readme;
-use super::dynamic::{Marked, Module, Outline};
+use super::dynamic::{Module, Outline};
 use super::sdk::{PluginRecord, Sdk};
 use super::templates::Templates;
 use crate::error::Result;
 use crate::model::{Owner, Package};
-use crate::plan::PlannedFile;
-
-/// One resource can own tens of thousands of types. Only this many have a view at a time.
-const TYPES_AT_A_TIME: usize = 128;
+use crate::plan::{Output, PlannedFile};
 
 static TEMPLATES: LazyLock<Templates> =
     LazyLock::new(|| Templates::load(&include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/python")));
@@ -37,16 +33,6 @@ pub fn sdk(package: &Package) -> Box<dyn Sdk + '_> {
     Box::new(Python { names: Names::new(package, &outline), package, outline })
 }
 
-fn source_file(template: &str, view: &impl Serialize) -> Result<Vec<u8>> {
-    TEMPLATES.render(template, &Marked::new(view))
-}
-
-/// A template that continues a file starts by ending its last line.
-fn append(text: &mut Vec<u8>, template: &str, view: &impl Serialize) -> Result<()> {
-    text.pop();
-    TEMPLATES.append(template, view, text)
-}
-
 struct Python<'a> {
     package: &'a Package,
     outline: Outline,
@@ -54,21 +40,18 @@ struct Python<'a> {
 }
 
 impl Python<'_> {
-    fn owner_file(&self, owner: Owner) -> Result<Vec<u8>> {
+    fn owner_file(&self, owner: Owner, out: &mut Output) -> Result<()> {
         let file = File::new(self, owner);
-        let mut text = match owner {
-            Owner::Config => source_file("header.py", &file.header())?,
-            Owner::Provider => source_file("resource.py", &file.resource(None))?,
-            Owner::Resource(at) => source_file("resource.py", &file.resource(Some(at)))?,
-            Owner::Function(at) => source_file("function.py", &file.function(at))?,
-        };
-        for types in Module::types_of(self.package, owner).chunks(TYPES_AT_A_TIME) {
-            append(&mut text, "nested.py", &file.nested(types))?;
+        match owner {
+            Owner::Config => TEMPLATES.write("header.py", &file.header(), out)?,
+            Owner::Provider => TEMPLATES.write("resource.py", &file.resource(None), out)?,
+            Owner::Resource(at) => TEMPLATES.write("resource.py", &file.resource(Some(at)), out)?,
+            Owner::Function(at) => TEMPLATES.write("function.py", &file.function(at), out)?,
         }
-        if let Some(imports) = file.shared_types() {
-            append(&mut text, "shared.py", &imports)?;
+        for &id in Module::types_of(self.package, owner) {
+            TEMPLATES.stamp("nested.py", &file.nested(id), out)?;
         }
-        Ok(text)
+        file.shared_types().map_or(Ok(()), |imports| TEMPLATES.write("shared.py", &imports, out))
     }
 
     fn readme(&self) -> Result<Vec<u8>> {
@@ -85,12 +68,14 @@ impl Python<'_> {
                 Exported::Outputs => "outputs",
             };
             for (suffix, template) in [("py", "index.py"), ("pyi", "index.pyi")] {
-                let render = move || source_file(template, &self.index(at, exported));
-                files.push(PlannedFile::generated(path(&format!("{stem}.{suffix}")), render));
+                let render = move |out: &mut Output| TEMPLATES.write(template, &self.index(at, exported), out);
+                files.push(PlannedFile::streamed(path(&format!("{stem}.{suffix}")), render));
             }
         }
         files.extend(module.owners().map(|owner| {
-            PlannedFile::generated(path(&format!("{}.py", self.names.stem(owner))), move || self.owner_file(owner))
+            PlannedFile::streamed(path(&format!("{}.py", self.names.stem(owner))), move |out| {
+                self.owner_file(owner, out)
+            })
         }));
     }
 
@@ -110,10 +95,16 @@ impl Sdk for Python<'_> {
             PlannedFile::generated("sdk/python/.gitignore", || TEMPLATES.render("gitignore", &self.identity())),
             PlannedFile::generated(self.path("", "py.typed"), || Ok(Vec::new())),
             PlannedFile::generated(self.path("", "pulumi-plugin.json"), || PluginRecord::new(meta).render()),
-            PlannedFile::generated(self.path("", "_utilities.py"), || source_file("utilities.py", &self.identity())),
-            PlannedFile::generated(self.path("config", "__init__.py"), || source_file("config.py", &self.config())),
-            PlannedFile::generated(self.path("config", "__init__.pyi"), || source_file("config.pyi", &self.config())),
-            PlannedFile::generated(self.path("config", "outputs.py"), || self.owner_file(Owner::Config)),
+            PlannedFile::generated(self.path("", "_utilities.py"), || {
+                TEMPLATES.render("utilities.py", &self.identity())
+            }),
+            PlannedFile::generated(self.path("config", "__init__.py"), || {
+                TEMPLATES.render("config.py", &self.config())
+            }),
+            PlannedFile::generated(self.path("config", "__init__.pyi"), || {
+                TEMPLATES.render("config.pyi", &self.config())
+            }),
+            PlannedFile::streamed(self.path("config", "outputs.py"), |out| self.owner_file(Owner::Config, out)),
         ];
         for (at, module) in self.outline.modules.iter().enumerate() {
             self.module_files(at, module, &mut files);

@@ -1,13 +1,13 @@
 //! Every class and function that the Python SDK exports, and the file that it lives in.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use ahash::HashMap;
 
 use super::syntax::snake;
-use crate::emit::dynamic::text::upper_first;
 use crate::emit::dynamic::{Module, Outline, Scope};
 use crate::emit::file_names::FileNames;
-use crate::model::{Owner, Package, Token, TypeId};
+use crate::model::{Owner, Package, Token, TypeId, upper_first};
 
 const CONSTANTS: [&str; 3] = ["False", "None", "True"];
 const MODULE_NAMES: [&str; 7] = ["outputs", "pulumi", "_inputs", "_builtins", "_typing", "_utilities", "_SPEC"];

@@ -1,6 +1,7 @@
 //! How Python spells names and docstrings.
 
-use crate::emit::dynamic::text::{is_invisible, plain_length, push_escaped, with_deprecation};
+use crate::emit::dynamic::text::{is_invisible, with_deprecation};
+use crate::emit::escape::{plain_length, push_escape};
 use crate::model::{Mention, Property};
 
 /// Published SDKs split these before their last `s`, unlike every other name.
@@ -88,7 +89,7 @@ pub fn escaped(text: &str, indent: &str) -> String {
             '\r' if rest.starts_with('\n') => {}
             '\n' if rest.starts_with(['\n', '\r']) => out.push('\n'),
             '\n' => out.extend(["\n", indent]),
-            c if is_invisible(c) && c != '\t' => push_escaped(&mut out, c),
+            c if is_invisible(c) && c != '\t' => push_escape(&mut out, c),
             c => out.push(c),
         }
     }

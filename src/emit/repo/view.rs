@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::escape;
 use super::example::Example;
-use crate::emit::sdk::GENERATED;
 use crate::model::{Metadata, Package};
 use crate::project::{Language, Project, Runtime};
 use crate::terraform::Address;
@@ -36,7 +35,6 @@ const TOOLCHAINS: Toolchains = Toolchains {
 
 #[derive(Serialize)]
 pub struct Repo<'a> {
-    generated: &'static str,
     name: &'a str,
     /// Markdown, as is `description`.
     title: String,
@@ -108,7 +106,6 @@ impl<'a> Repo<'a> {
         let source = upstream.repository.clone().or(on_github);
         let required = package.provider.properties.iter().filter(|setting| setting.required_input);
         Self {
-            generated: GENERATED,
             name: &meta.name,
             title: escape::markdown_text(&meta.display_name),
             description: escape::markdown_text(&meta.description),

@@ -11,17 +11,15 @@ use serde_json::{Value, json};
 use super::sdk::Sdk;
 use crate::error::Result;
 use crate::model::{Metadata, Package, Resource};
+use crate::plan::Output;
 use crate::project::Language;
 use members::{ConfigSpec, FunctionSpec, ObjectSpec, ResourceSpec};
 use property::described;
 
 /// Down to a line per property of a resource or type.
 const INDENTED_LEVELS: usize = 4;
-/// Bytes, somewhat more than the largest providers take.
-const ROOM_PER_TYPE: usize = 1024;
-const ROOM_PER_ENTITY: usize = 12 * 1024;
 
-pub fn render(package: &Package, sdks: &[(Language, Box<dyn Sdk + '_>)]) -> Result<Vec<u8>> {
+pub fn render(package: &Package, sdks: &[(Language, Box<dyn Sdk + '_>)], out: &mut Output) -> Result<()> {
     let meta = &package.meta;
     let method = format!("pulumi:providers:{}/terraformConfig", meta.name);
     let mut types: Vec<_> = package.types.iter().collect();
@@ -52,9 +50,7 @@ pub fn render(package: &Package, sdks: &[(Language, Box<dyn Sdk + '_>)]) -> Resu
         resources: Entries(resources),
         functions: Entries(functions.chain(std::iter::once_with(|| (&method, FunctionSpec::terraform_config())))),
     };
-    // A buffer that grows is in memory twice while it moves, whereas room that is never used costs nothing.
-    let room = ROOM_PER_TYPE * package.types.len() + ROOM_PER_ENTITY * package.entities().count();
-    crate::json::outlined_into(Vec::with_capacity(room), &spec, INDENTED_LEVELS)
+    crate::json::write_outlined(out, &spec, INDENTED_LEVELS)
 }
 
 #[derive(Serialize)]
