@@ -42,7 +42,7 @@ pub struct InputClass<'a> {
 
 impl InputClass<'_> {
     pub fn write(&self, out: &mut Output) -> Result<()> {
-        let inputs = |out: &mut Output| self.inputs.iter().try_for_each(|input| TEMPLATES.stamp("input", input, out));
+        let inputs = |out: &mut Output| TEMPLATES.stamp_all("input", &self.inputs, out);
         TEMPLATES.frame("input_class", self, &[("inputs", &inputs)], out)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::classes::{CLASS, MEMBER, Member, OutputClass, OutputMember, reader};
+use super::classes::{CLASS, MEMBER, Member, OutputClass, reader};
 use super::types::{Form, Place};
 use super::xml::Comment;
 use super::{Dotnet, TEMPLATES, example};
@@ -35,7 +35,6 @@ struct Resource<'a> {
     obsolete: Option<String>,
     is_provider: bool,
     needs_args: bool,
-    outputs: Vec<OutputMember<'a>>,
     /// String literals, as are `aliases`.
     secret_outputs: Vec<String>,
     aliases: Vec<String>,
@@ -104,12 +103,22 @@ impl Dotnet<'_> {
             obsolete: resource.deprecation.as_deref().map(quoted),
             is_provider,
             needs_args: needs_args(&resource.properties),
-            outputs: outputs().map(|it| self.output(it, !is_required(it.property), "Outputs.")).collect(),
             secret_outputs: outputs().filter(|it| it.property.secret).map(|it| quoted(&it.property.name)).collect(),
             aliases: resource.aliases.iter().map(|alias| quoted(alias)).collect(),
         };
         let classes = |out: &mut Output| classes.iter().try_for_each(|class| class.write(out));
-        self.render("resource", &resource.token.module, view, &[("classes", &classes)], types, out)
+        let properties = |out: &mut Output| {
+            let properties = outputs().map(|it| self.output(it, !is_required(it.property), "Outputs."));
+            TEMPLATES.stamp_all("output_property", properties, out)
+        };
+        self.render(
+            "resource",
+            &resource.token.module,
+            view,
+            &[("properties", &properties), ("classes", &classes)],
+            types,
+            out,
+        )
     }
 
     pub(super) fn render_function(&self, index: usize, types: &[TypeId], out: &mut Output) -> Result<()> {

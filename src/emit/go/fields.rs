@@ -16,7 +16,7 @@ pub struct Member<'a> {
     getter: String,
     /// Comment lines for a method, and for a field. Each ends where the declaration starts.
     pub method_doc: String,
-    field_doc: String,
+    pub field_doc: String,
 }
 
 /// A field of a struct, and the getter of its output. A view leaves out the types that its template does not print.
@@ -59,7 +59,7 @@ struct DefaultValue<'a> {
 }
 
 impl Member<'_> {
-    pub fn plain(&self, go: &Go, optional: bool) -> Field<'_> {
+    fn plain(&self, go: &Go, optional: bool) -> Field<'_> {
         let plain = go.plain_type(&self.property.ty, optional);
         Field { name: &self.name, wire: &self.property.name, doc: &self.field_doc, plain, input: None, getter: None }
     }
@@ -69,11 +69,15 @@ impl Member<'_> {
     }
 
     pub fn output(&self, go: &Go, optional: bool) -> Field<'_> {
-        Field { getter: Some(self.getter(go, &self.getter, optional)), ..self.plain(go, optional) }
+        Field { getter: Some(self.output_getter(go, optional)), ..self.plain(go, optional) }
     }
 
     pub fn input_and_output(&self, go: &Go, optional: bool) -> Field<'_> {
-        Field { getter: Some(self.getter(go, &self.getter, optional)), ..self.input(go, optional) }
+        Field { getter: Some(self.output_getter(go, optional)), ..self.input(go, optional) }
+    }
+
+    pub fn output_getter(&self, go: &Go, optional: bool) -> Getter<'_> {
+        self.getter(go, &self.getter, optional)
     }
 
     pub fn getter<'m>(&'m self, go: &Go, name: &'m str, optional: bool) -> Getter<'m> {

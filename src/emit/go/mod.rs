@@ -5,6 +5,7 @@ mod example;
 mod fields;
 mod forms;
 mod names;
+mod resource;
 mod types;
 mod view;
 
@@ -129,7 +130,7 @@ impl<'a> Go<'a> {
             go_module::sdk(meta, &[SEMVER]).expect("the required versions are constants"),
             PlannedFile::generated(format!("{root}/pulumi-plugin.json"), || PluginRecord::new(meta).render()),
             PlannedFile::streamed(format!("{root}/doc.go"), |out| {
-                self.render("doc", Token::ROOT, &meta.name, &[], out)
+                self.render("doc", Token::ROOT, &meta.name, &[], &[], out)
             }),
             PlannedFile::generated(format!("{root}/internal/plugin.go"), move || {
                 TEMPLATES.render("plugin", &identity())
@@ -153,7 +154,7 @@ impl Layout for Go<'_> {
     }
 
     fn render_types(&self, module: &str, types: &[TypeId], out: &mut Output) -> Result<()> {
-        self.render("types", module, (), types, out)
+        self.render("types", module, (), &[], types, out)
     }
 }
 

@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::comment::Comment;
-use super::fields::{Defaults, Field, Getter, Member, default_value, reader};
+use super::fields::{Defaults, Field, Getter, default_value, reader};
 use super::names::CONFIG;
-use super::{Go, TEMPLATES, example};
+use super::{Go, TEMPLATES};
+use crate::emit::curly::has_default;
 use crate::emit::curly::text::quoted;
-use crate::emit::curly::{has_default, is_provider_output};
+use crate::emit::templates::Gap;
 use crate::error::Result;
 use crate::model::{Property, Type, TypeId};
 use crate::plan::Output;
@@ -18,32 +19,6 @@ struct File<'a, T> {
     /// The import path of the root package.
     root: &'a str,
     it: T,
-}
-
-#[derive(Serialize)]
-struct Resource<'a> {
-    name: &'a str,
-    token: String,
-    doc: String,
-    is_provider: bool,
-    outputs: Vec<Field<'a>>,
-    inputs: Vec<Field<'a>>,
-    state: Vec<Field<'a>>,
-    required: Vec<Checked<'a>>,
-    secret_inputs: Vec<Checked<'a>>,
-    defaults: Option<Defaults<'a>>,
-    /// String literals, as are `aliases`.
-    secret_outputs: Vec<String>,
-    aliases: Vec<String>,
-    collections: Vec<Collection>,
-}
-
-/// An input that the constructor treats specially.
-#[derive(Serialize)]
-struct Checked<'a> {
-    field: &'a str,
-    wire: &'a str,
-    input: String,
 }
 
 #[derive(Serialize)]
@@ -75,7 +50,7 @@ struct Family<'a> {
 
 /// A list or map of objects or resources.
 #[derive(Serialize)]
-struct Collection {
+pub struct Collection {
     name: String,
     is_list: bool,
     /// What comes before `Input` and `Output` in the types of its elements.
@@ -94,61 +69,6 @@ struct Setting<'a> {
 }
 
 impl Go<'_> {
-    /// The file of the resource with this index, or else of the provider.
-    pub(super) fn render_resource(&self, index: Option<usize>, types: &[TypeId], out: &mut Output) -> Result<()> {
-        let resource = index.map_or(&self.package.provider, |index| &self.package.resources[index]);
-        let is_provider = index.is_none();
-        let holder = self.resource_holder(index);
-        let members = self.members(holder, &resource.properties);
-        let inputs = || members.iter().filter(|it| it.property.input);
-        let outputs = || members.iter().filter(|it| !is_provider || is_provider_output(it.property));
-        let output_is_optional = |it: &Property| if is_provider { !it.required_input } else { !it.required_output };
-        let view = Resource {
-            name: holder.name,
-            token: quoted(&resource.token.text),
-            doc: self.resource_doc(index, holder.name),
-            is_provider,
-            outputs: outputs().map(|it| it.output(self, output_is_optional(it.property))).collect(),
-            inputs: inputs().map(|it| it.input(self, !it.property.required_input)).collect(),
-            state: members.iter().filter(|_| !is_provider).map(|it| it.input(self, true)).collect(),
-            required: inputs().filter(|it| it.property.required_input).map(|it| self.checked(it)).collect(),
-            secret_inputs: inputs().filter(|it| it.property.secret).map(|it| self.checked(it)).collect(),
-            defaults: self.defaults(&members, |it| !it.required_input),
-            secret_outputs: outputs().filter(|it| it.property.secret).map(|it| quoted(&it.property.name)).collect(),
-            aliases: resource.aliases.iter().map(|alias| quoted(alias)).collect(),
-            collections: ["Array", "Map"]
-                .iter()
-                .filter(|_| !is_provider)
-                .map(|it| collection(holder.name, "*", it))
-                .collect(),
-        };
-        self.render("resource", &resource.token.module, view, types, out)
-    }
-
-    fn checked<'m>(&self, member: &'m Member) -> Checked<'m> {
-        let Member { name, property, .. } = member;
-        Checked { field: name, wire: &property.name, input: self.input_type(&property.ty, !property.required_input) }
-    }
-
-    fn resource_doc(&self, index: Option<usize>, name: &str) -> String {
-        let resource = index.map_or(&self.package.provider, |index| &self.package.resources[index]);
-        let mut comment = Comment::default();
-        comment.markdown(&self.spelled(&resource.doc));
-        if resource.doc.is_empty() {
-            comment.markdown(&format!("{name} is the resource `{}`.", resource.token));
-        }
-        if let Some(index) = index {
-            comment.heading("Example");
-            comment.code(&example::program(self, index).lines().collect::<Vec<_>>());
-        }
-        if !resource.import_doc.is_empty() {
-            comment.heading("Import");
-            comment.unfenced(&self.spelled(&resource.import_doc));
-        }
-        comment.deprecation(resource.deprecation.as_deref());
-        comment.finish(name)
-    }
-
     pub(super) fn render_function(&self, index: usize, types: &[TypeId], out: &mut Output) -> Result<()> {
         let function = &self.package.functions[index];
         let name = &self.names.functions[index];
@@ -174,7 +94,7 @@ impl Go<'_> {
             outputs: members.iter().map(|it| it.output(self, !it.property.required_output)).collect(),
             defaults: self.defaults(&members, |it| !it.required_input),
         };
-        self.render("function", &function.token.module, view, types, out)
+        self.render("function", &function.token.module, view, &[], types, out)
     }
 
     pub(super) fn render_config(&self, out: &mut Output) -> Result<()> {
@@ -195,7 +115,7 @@ impl Go<'_> {
             has_defaults: bool,
         }
         let view = Config { settings: settings.collect(), has_defaults: self.package.config.iter().any(has_default) };
-        self.render("config", CONFIG, view, &[], out)
+        self.render("config", CONFIG, view, &[], &[], out)
     }
 
     /// Renders a file of `module` that ends with `types`.
@@ -204,15 +124,18 @@ impl Go<'_> {
         template: &'static str,
         module: &str,
         it: impl Serialize,
+        gaps: &[Gap],
         types: &[TypeId],
         out: &mut Output,
     ) -> Result<()> {
         let file = File { package: &self.folder(module).package, root: &self.root.import, it };
-        let objects = |out: &mut Output| types.iter().try_for_each(|&id| self.write_object(id, out));
-        let registrations = |out: &mut Output| {
-            types.iter().try_for_each(|&id| TEMPLATES.stamp("register_object", &self.family(id), out))
-        };
-        TEMPLATES.frame(template, &file, &[("objects", &objects), ("registrations", &registrations)], out)
+        let nested: [Gap; 2] = [
+            ("objects", &|out| types.iter().try_for_each(|&id| self.write_object(id, out))),
+            ("registrations", &|out| {
+                TEMPLATES.stamp_all("register_object", types.iter().map(|&id| self.family(id)), out)
+            }),
+        ];
+        TEMPLATES.frame(template, &file, &[gaps, &nested].concat(), out)
     }
 
     fn write_object(&self, id: TypeId, out: &mut Output) -> Result<()> {
@@ -237,7 +160,7 @@ impl Go<'_> {
 }
 
 /// The collection of `name` with an `ending` such as `MapArray`. Its innermost elements are `name` after `sigil`.
-fn collection(name: &str, sigil: &str, ending: &str) -> Collection {
+pub fn collection(name: &str, sigil: &str, ending: &str) -> Collection {
     let mut plain = String::new();
     let mut rest = ending;
     while let Some((inner, word)) = outermost(rest) {

@@ -12,7 +12,7 @@ use include_dir::Dir;
 use serde::Serialize;
 use tera::{Context, Tera};
 
-use self::shape::{Parts, Token};
+use self::shape::{Constant, Parts, Token};
 use self::stencil::Stencil;
 use super::sdk::GENERATED;
 use crate::error::{Error, Result};
@@ -67,12 +67,22 @@ impl Templates {
         self.frame(name, view, &[], out)
     }
 
-    /// Stamps a template that has `gaps` among its variables, for texts that are too large to hold.
+    /// Stamps a template for each view in turn.
+    pub fn stamp_all(
+        &self,
+        name: &'static str,
+        views: impl IntoIterator<Item: Serialize>,
+        out: &mut Output,
+    ) -> Result<()> {
+        views.into_iter().try_for_each(|view| self.stamp(name, &view, out))
+    }
+
+    /// Stamps a template that has `gaps` among its variables: a long list has a shape of its own, but a gap has not.
     pub fn frame(&self, name: &'static str, view: &impl Serialize, gaps: &[Gap], out: &mut Output) -> Result<()> {
         let mut parts = Parts::of(view).map_err(|_| bug(name, "its view cannot be stamped"))?;
         parts.shape.pop();
-        parts.shape.extend(gaps.iter().flat_map(|(variable, _)| [Token::Key(variable), Token::Text]));
-        parts.shape.extend([Token::End, Token::Word(name)]);
+        parts.shape.extend(gaps.iter().flat_map(|(variable, _)| [Token::Key(Constant(variable)), Token::Text]));
+        parts.shape.extend([Token::End, Token::Word(Constant(name))]);
         let stencil = self.stencil(name, &parts.shape)?;
         for (fixed, hole) in stencil.steps() {
             out.push(fixed);

@@ -1,6 +1,7 @@
 //! A view taken apart into its shape, on which a template branches, and its texts, which a template only prints.
 
-use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::{fmt, ptr};
 
 use serde::ser::{Impossible, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
@@ -10,16 +11,33 @@ use serde::{Serialize, Serializer};
 pub enum Token {
     None,
     Bool(bool),
-    /// A variant of an enum, or the empty string.
-    Word(&'static str),
-    /// Any other string.
+    /// A variant of an enum.
+    Word(Constant),
+    Empty,
+    /// A string that is not empty.
     Text,
     List,
     Struct,
     /// What precedes each value in a struct.
-    Key(&'static str),
+    Key(Constant),
     /// Of a list or a struct.
     End,
+}
+
+/// A string in the executable, compared by its address. One that is there twice only costs a second stencil.
+#[derive(Clone, Copy, Eq)]
+pub struct Constant(pub &'static str);
+
+impl PartialEq for Constant {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Hash for Constant {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.as_ptr().hash(state);
+    }
 }
 
 pub struct Parts {
@@ -76,7 +94,7 @@ impl Serializer for &mut Parts {
 
     fn serialize_str(self, text: &str) -> fmt::Result {
         if text.is_empty() {
-            return self.push(Token::Word(""));
+            return self.push(Token::Empty);
         }
         self.texts.extend_from_slice(text.as_bytes());
         self.bounds.push(self.texts.len());
@@ -88,7 +106,7 @@ impl Serializer for &mut Parts {
     }
 
     fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> fmt::Result {
-        self.push(Token::Word(variant))
+        self.push(Token::Word(Constant(variant)))
     }
 
     fn serialize_none(self) -> fmt::Result {
@@ -150,7 +168,7 @@ impl SerializeStruct for &mut Parts {
     type Error = fmt::Error;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, key: Name, value: &T) -> fmt::Result {
-        self.shape.push(Token::Key(key));
+        self.shape.push(Token::Key(Constant(key)));
         value.serialize(&mut **self)
     }
 

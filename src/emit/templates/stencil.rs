@@ -58,7 +58,7 @@ impl Reader<'_> {
     /// `None` at the end of a struct.
     fn field(&mut self) -> Option<(&'static str, Value)> {
         let Token::Key(key) = self.tokens.next()? else { return None };
-        Some((key, self.value()?))
+        Some((key.0, self.value()?))
     }
 
     /// `None` at the end of a list.
@@ -67,7 +67,8 @@ impl Reader<'_> {
             Token::End | Token::Key(_) => return None,
             Token::None => Value::none(),
             Token::Bool(value) => value.into(),
-            Token::Word(word) => word.into(),
+            Token::Word(word) => word.0.into(),
+            Token::Empty => "".into(),
             Token::Text => {
                 self.holes += 1;
                 format!("{MARK}{}{MARK}", self.holes - 1).into()
