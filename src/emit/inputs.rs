@@ -1,13 +1,16 @@
 //! The files that a project is computed from, and the config's JSON Schema for editors.
 
 use crate::json;
-use crate::plan::PlannedFile;
+use crate::plan::{Content, PlannedFile};
 use crate::project::{CONFIG, Config, LOCK, Project, Snapshot};
 
 pub fn files(project: &Project) -> Vec<PlannedFile<'_>> {
     let snapshot = &project.snapshot;
     let mut files = vec![
-        PlannedFile::input(Snapshot::SCHEMA, || snapshot.provider.to_json()),
+        PlannedFile {
+            path: Snapshot::SCHEMA.to_owned(),
+            content: Content::Input(Box::new(|out| snapshot.provider.write_json(out))),
+        },
         PlannedFile::input(CONFIG, || Ok(project.config.text().into())),
         PlannedFile::input(LOCK, || project.lock.to_toml().map(String::into_bytes)),
         PlannedFile::generated(".tfbridge/config.schema.json", || {

@@ -1,17 +1,43 @@
 //! Holding Ctrl-C back until temporary files are gone.
 
 use std::process;
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::{consts, flag};
 
 use crate::error::{Error, Result};
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
-const HANDLER_DELAY: std::time::Duration = std::time::Duration::from_millis(500);
+const SIGNALS: &[i32] = &[
+    consts::SIGINT,
+    consts::SIGTERM,
+    #[cfg(unix)]
+    consts::SIGHUP,
+];
 
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+/// They are set in the signal handler itself, and so before we see a program fail that got the signal too.
+static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
+    let flags = Flags::default();
+    for &signal in SIGNALS {
+        // Without the handlers Ctrl-C is a kill, which every write survives.
+        for ends_at_once in [&flags.released, &flags.requested] {
+            let _ = flag::register_conditional_shutdown(signal, INTERRUPTED, Arc::clone(ends_at_once));
+        }
+        let _ = flag::register(signal, Arc::clone(&flags.requested));
+    }
+    flags
+});
+
+#[derive(Default)]
+struct Flags {
+    /// Whether every hold is gone.
+    released: Arc<AtomicBool>,
+    requested: Arc<AtomicBool>,
+}
 
 /// While one lives, Ctrl-C is only noted, and the process ends quietly when the last is dropped.
 ///
@@ -20,37 +46,30 @@ pub struct InterruptHold(());
 
 impl InterruptHold {
     pub fn start() -> Self {
-        static HANDLER: Once = Once::new();
         HOLDS.fetch_add(1, SeqCst);
-        HANDLER.call_once(|| {
-            // Without the handler Ctrl-C is a kill, which every write survives.
-            let _ = ctrlc::set_handler(|| {
-                if REQUESTED.swap(true, SeqCst) || HOLDS.load(SeqCst) == 0 {
-                    process::exit(INTERRUPTED);
-                }
-            });
-        });
+        FLAGS.released.store(false, SeqCst);
         Self(())
     }
 
-    /// Holds Ctrl-C back while `work` runs another program.
-    ///
-    /// That program gets the signal too, and may fail before our handler's thread has run, so a failure waits for it.
-    pub fn around<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    /// Holds Ctrl-C back while `work` runs.
+    pub fn around<T>(work: impl FnOnce() -> T) -> T {
         let _hold = Self::start();
-        work().inspect_err(|_| std::thread::sleep(HANDLER_DELAY))
+        work()
     }
 
     /// Fails once Ctrl-C has been pressed, so that long work unwinds.
     pub fn check(&self) -> Result<()> {
-        if REQUESTED.load(SeqCst) { Err(Error::new("interrupted")) } else { Ok(()) }
+        if FLAGS.requested.load(SeqCst) { Err(Error::new("interrupted")) } else { Ok(()) }
     }
 }
 
 impl Drop for InterruptHold {
     fn drop(&mut self) {
-        if HOLDS.fetch_sub(1, SeqCst) == 1 && REQUESTED.load(SeqCst) {
-            process::exit(INTERRUPTED);
+        if HOLDS.fetch_sub(1, SeqCst) == 1 {
+            FLAGS.released.store(true, SeqCst);
+            if FLAGS.requested.load(SeqCst) {
+                process::exit(INTERRUPTED);
+            }
         }
     }
 }

@@ -255,3 +255,38 @@ fn a_failed_create_leaves_what_was_there() {
     create(dir.path(), &plan(1), &|| ()).unwrap();
     assert!(create(dir.path(), &plan(1), &|| ()).unwrap_err().cause.contains("not empty"));
 }
+
+#[test]
+fn a_file_of_several_pieces_is_verified_to_its_last_byte() {
+    let wanted = "a\n".repeat(output::PIECE);
+    let plan = |content: &str| [PlannedFile::generated("big", text(content.to_owned()))];
+    let changed_at = |at: usize| format!("{}b{}", &wanted[..at], &wanted[at + 1..]);
+    let mut others = vec![wanted[..output::PIECE].to_owned(), format!("{wanted}a"), String::new()];
+    others.extend([0, output::PIECE - 1, output::PIECE, wanted.len() - 1].map(changed_at));
+
+    for other in &others {
+        let dir = TempDir::new().unwrap();
+        create(dir.path(), &plan(other), &|| ()).unwrap();
+        let workspace = Workspace::open(dir.path(), Access::Write, || ()).unwrap();
+        let compare = || workspace.compare(&plan(&wanted), &Unmanaged::new([]), &|| ()).unwrap();
+        let comparison = compare();
+        assert_eq!(comparison.get("big").unwrap().state, State::Stale);
+        comparison.apply().unwrap();
+        assert!(read(&dir, "big") == wanted && compare().differences.is_empty());
+
+        fs::write(dir.path().join("big"), other).unwrap();
+        assert_eq!(compare().get("big").unwrap().state, State::Edited { stale: false });
+        fs::write(dir.path().join("big"), wanted.replace('\n', "\r\n")).unwrap();
+        assert!(compare().differences.is_empty());
+    }
+}
+
+#[test]
+fn a_hash_does_not_depend_on_where_pieces_end() {
+    for (ending, plain) in [("\r\nb", "\nb"), ("\rb", "\rb"), ("\r", "\r"), ("\r\r\n", "\r\n")] {
+        let start = "a".repeat(output::PIECE - 1);
+        let file = PlannedFile::generated("big", text(format!("{start}{ending}")));
+        let entry = manifest::Entry::of(&file, |_| ()).unwrap().unwrap();
+        assert_eq!(entry.hash, blake3::hash(format!("{start}{plain}").as_bytes()).to_hex()[..32], "{ending:?}");
+    }
+}

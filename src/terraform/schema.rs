@@ -1,6 +1,7 @@
 //! One provider's schema, in the form that `terraform providers schema -json` prints.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::ops::Not;
 use std::sync::Arc;
 
@@ -107,15 +108,15 @@ fn is_zero(count: &u64) -> bool {
 }
 
 impl Provider {
-    /// A schema file with this provider alone and a line per resource: the same bytes whatever the input's layout.
-    pub fn to_json(&self) -> Result<Vec<u8>> {
+    /// Writes a schema file with this provider alone and a line per resource: the same bytes whatever the input's layout.
+    pub fn write_json(&self, out: &mut impl Write) -> Result<()> {
         #[derive(Serialize)]
         struct File<'a> {
             format_version: &'a str,
             provider_schemas: BTreeMap<String, &'a Provider>,
         }
         let provider_schemas = BTreeMap::from([(self.address.to_string(), self)]);
-        crate::json::outlined(&File { format_version: "1.0", provider_schemas }, 4)
+        crate::json::write_outlined(out, &File { format_version: "1.0", provider_schemas }, 4)
     }
 }
 

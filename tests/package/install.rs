@@ -12,7 +12,9 @@ use crate::support::{assert_contains, provider_executable, repo, run, toolchain}
 fn quick(program: &str) -> Command {
     let mut command = Command::new(program);
     command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
-    command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+    for (setting, value) in [("OPT_LEVEL", "0"), ("LTO", "false"), ("CODEGEN_UNITS", "16")] {
+        command.env(format!("CARGO_PROFILE_RELEASE_{setting}"), value);
+    }
     command
 }
 

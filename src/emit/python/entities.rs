@@ -2,16 +2,19 @@
 
 use serde::Serialize;
 
+use super::TEMPLATES;
 use super::classes::{Class, Member, class_options, defaults, parameter, required_first, wire_names};
 use super::fields::{Holder, fields};
 use super::syntax::{escaped, spell};
 use super::types::{File, Header, Object, wrap};
 use crate::emit::dynamic::is_plain_setting;
 use crate::emit::dynamic::text::{quoted, quoted_list, resource_page, with_deprecation};
+use crate::error::Result;
 use crate::model::{Property, Resource, Type};
+use crate::plan::Output;
 
 #[derive(Serialize)]
-pub struct ResourceView<'a> {
+struct ResourceView<'a> {
     #[serde(flatten)]
     header: Header,
     is_provider: bool,
@@ -29,12 +32,11 @@ pub struct ResourceView<'a> {
     parameters: Vec<String>,
     parameter_docs: Vec<String>,
     state_parameters: Vec<String>,
-    outputs: Vec<Output>,
 }
 
 #[derive(Serialize)]
-struct Output {
-    name: String,
+struct Getter<'a> {
+    name: &'a str,
     wire: String,
     ty: String,
     doc: String,
@@ -59,7 +61,7 @@ pub struct FunctionView<'a> {
 
 impl<'a> File<'a> {
     /// `None` is the provider.
-    pub fn resource(&self, at: Option<usize>) -> ResourceView<'a> {
+    pub fn write_resource(&self, at: Option<usize>, out: &mut Output) -> Result<()> {
         let (package, names) = (self.sdk.package, self.sdk.names.resource(at));
         let (resource, holder) =
             at.map_or((&package.provider, Holder::Provider), |at| (&package.resources[at], Holder::Resource));
@@ -80,7 +82,7 @@ impl<'a> File<'a> {
         let mut spec = vec![names.args.clone(), state.as_ref().map_or(&names.args, |state| &state.name).clone()];
         spec.extend(self.resource_options(resource, &members, at.is_none()));
         spec.extend(warning(&names.class, resource.deprecation.as_deref()));
-        ResourceView {
+        let view = ResourceView {
             header: self.header(),
             is_provider: at.is_none(),
             name: &names.class,
@@ -93,9 +95,10 @@ impl<'a> File<'a> {
             spec,
             parameters: of_inputs.map(|(_, parameter)| parameter.clone()).collect(),
             parameter_docs: parameter_docs(&inputs, "        "),
-            outputs: outputs.map(|member| self.output(member)).collect(),
             state_parameters,
-        }
+        };
+        TEMPLATES.write("resource.py", &view, out)?;
+        TEMPLATES.stamp_all("output.py", outputs.map(|member| self.getter(member)), out)
     }
 
     fn state_class(&self, class: &str, computed: &[&Member]) -> Class {
@@ -136,12 +139,12 @@ impl<'a> File<'a> {
         })
     }
 
-    fn output(&self, member: &Member) -> Output {
+    fn getter<'m>(&self, member: &'m Member) -> Getter<'m> {
         let property = member.field.property;
         let mut ty = String::new();
         self.push_output(&mut ty, &property.ty, property.required_output);
-        Output {
-            name: member.field.name.clone(),
+        Getter {
+            name: &member.field.name,
             wire: quoted(&property.name),
             ty,
             doc: indented(&member.doc, "    "),

@@ -44,13 +44,12 @@ impl Python<'_> {
         let file = File::new(self, owner);
         match owner {
             Owner::Config => TEMPLATES.write("header.py", &file.header(), out)?,
-            Owner::Provider => TEMPLATES.write("resource.py", &file.resource(None), out)?,
-            Owner::Resource(at) => TEMPLATES.write("resource.py", &file.resource(Some(at)), out)?,
+            Owner::Provider => file.write_resource(None, out)?,
+            Owner::Resource(at) => file.write_resource(Some(at), out)?,
             Owner::Function(at) => TEMPLATES.write("function.py", &file.function(at), out)?,
         }
-        for &id in Module::types_of(self.package, owner) {
-            TEMPLATES.stamp("nested.py", &file.nested(id), out)?;
-        }
+        let types = Module::types_of(self.package, owner).iter();
+        TEMPLATES.stamp_all("nested.py", types.map(|&id| file.nested(id)), out)?;
         file.shared_types().map_or(Ok(()), |imports| TEMPLATES.write("shared.py", &imports, out))
     }
 

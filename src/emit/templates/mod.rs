@@ -2,15 +2,19 @@
 
 mod shape;
 mod stencil;
+#[cfg(test)]
+mod tests;
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use ahash::HashMap;
 use include_dir::Dir;
 use serde::Serialize;
 use tera::{Context, Tera};
+use thread_local::ThreadLocal;
 
 use self::shape::{Constant, Parts, Token};
 use self::stencil::Stencil;
@@ -21,15 +25,17 @@ use crate::plan::Output;
 /// A longer shape seldom comes twice, so its stencil is not kept.
 const LONGEST_SHAPE: usize = 512;
 /// Far more than any real provider has. It bounds the memory that a schema can make the stencils take.
-const MOST_STENCILS: usize = 8192;
+const MOST_STENCILS: usize = 2048;
 
 /// A variable of a template, and what writes its text straight into the file.
 pub type Gap<'a> = (&'static str, &'a dyn Fn(&mut Output) -> Result<()>);
 
+type Stencils = HashMap<Vec<Token>, Arc<Stencil>>;
+
 pub struct Templates {
     tera: Tera,
-    /// By shape, which here ends with the template's name.
-    stencils: RwLock<HashMap<Vec<Token>, Arc<Stencil>>>,
+    /// By shape, which here ends with the template's name. Each thread has its own, so that none waits for another.
+    stencils: ThreadLocal<RefCell<Stencils>>,
 }
 
 impl Templates {
@@ -44,7 +50,7 @@ impl Templates {
         tera.autoescape_on(Vec::<&str>::new());
         tera.global_context().insert("generated", GENERATED);
         tera.add_raw_templates(sources).unwrap_or_else(|error| panic!("a built-in template is invalid: {error}"));
-        Self { tera, stencils: RwLock::default() }
+        Self { tera, stencils: ThreadLocal::new() }
     }
 
     /// Renders a template with the fields of `view` as its variables.
@@ -96,12 +102,12 @@ impl Templates {
     }
 
     fn stencil(&self, name: &str, shape: &[Token]) -> Result<Arc<Stencil>> {
-        if let Some(known) = self.stencils.read().unwrap_or_else(PoisonError::into_inner).get(shape) {
+        let mut stencils = self.stencils.get_or_default().borrow_mut();
+        if let Some(known) = stencils.get(shape) {
             return Ok(Arc::clone(known));
         }
         let stencil = Stencil::cut(shape, |context| self.tera.render(name, context));
         let stencil = Arc::new(stencil.map_err(|error| bug(name, error))?);
-        let mut stencils = self.stencils.write().unwrap_or_else(PoisonError::into_inner);
         if shape.len() <= LONGEST_SHAPE && stencils.len() < MOST_STENCILS {
             stencils.insert(shape.to_vec(), Arc::clone(&stencil));
         }
