@@ -6,7 +6,7 @@ use super::Node;
 use super::names::Place;
 use crate::emit::dynamic::text::quoted;
 use crate::emit::dynamic::{Module, Outline};
-use crate::model::{Owner, Token, TypeId};
+use crate::model::{Owner, Token, TypeId, upper_first};
 
 #[derive(Serialize)]
 pub struct Identity {
@@ -51,6 +51,7 @@ struct Listing<'a> {
     folder: &'a str,
     /// The module as tokens spell it.
     module: &'a str,
+    /// Each by its file, as are `functions`.
     resources: Vec<&'a str>,
     functions: Vec<&'a str>,
     /// Other names, each with its file.
@@ -149,11 +150,11 @@ impl Node<'_> {
         for &resource in &module.resources {
             let (token, names) = (&self.package.resources[resource].token, &self.names.resources[resource]);
             let (class, Place { stem, .. }) = (&*names.class, &names.place);
-            let regular_stem = class[..1].to_ascii_lowercase() + &class[1..];
-            if *stem == regular_stem
+            if stem.starts_with(|c: char| c.is_ascii_lowercase())
+                && upper_first(stem) == class
                 && token.text == format!("{}:{}/{stem}:{class}", self.package.meta.name, listing.module)
             {
-                listing.resources.push(class);
+                listing.resources.push(stem);
             } else {
                 listing.others.push([class, stem]);
                 listing.tokens.push((quoted(&token.text), class));
