@@ -83,7 +83,7 @@ def write_schema(name: str, path: Path) -> None:
 
 
 def ours(schema: Path, work: Path, runs: int) -> dict[str, Cost]:
-    """The commands take turns, so that a slow moment of the machine falls on all of them."""
+    """The commands take turns, so that a slow moment of the machine falls on all of them. Round one is a warm-up."""
     project, copy = work / "project", work / "copy"
     commands: dict[str, list[str | Path]] = {
         "new": [TFBRIDGE, "-q", "new", "--schema", schema, "--out", project],
@@ -91,15 +91,17 @@ def ours(schema: Path, work: Path, runs: int) -> dict[str, Cost]:
         "check": [TFBRIDGE, "-q", "check", "-C", project],
         "regenerate": [TFBRIDGE, "-q", "regenerate", "-C", project],
     }
+    outputs = {"new": project, "cp -r": copy}
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
-    for _ in range(runs):
-        for folder in (project, copy):
-            shutil.rmtree(folder, ignore_errors=True)
+    for _ in range(runs + 1):
         for name, command in commands.items():
+            # A writer reuses the memory that its last output held. New memory can cost a virtual machine double.
+            if name in outputs:
+                shutil.rmtree(outputs[name], ignore_errors=True)
             costs[name].append(measure(command))
     sizes = [path.stat().st_size for path in project.rglob("*") if path.is_file()]
     print(f"{schema.stem}: {len(sizes)} files, {sum(sizes) / 1e6:.1f} MB", file=sys.stderr)
-    return {name: median(all_runs) for name, all_runs in costs.items()}
+    return {name: median(all_runs[1:]) for name, all_runs in costs.items()}
 
 
 def pulumi(name: str, work: Path, limit: float) -> Cost:

@@ -59,12 +59,13 @@ def install(home: Path, tsc: list[str]) -> None:
     (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: pulumi_google\nVersion: 0.1.0\n")
 
 
-def compare(label: str, runs: int, probe: Callable[[str], Sample]) -> None:
-    """The two SDKs take turns. A first run of each fills the caches and does not count."""
-    rounds = [[probe(origin) for origin in ORIGINS] for _ in range(runs + 1)][1:]
+def compare(label: str, runs: int, probe: Callable[[str], Sample], floor: Callable[[], Sample] | None = None) -> None:
+    """The two SDKs take turns with the `floor`, which counts for neither. A first round only fills the caches."""
+    rounds = [[*map(probe, ORIGINS), floor() if floor else (0, 0)] for _ in range(runs + 1)][1:]
     cells = []
     for quantity, digits in ((0, 3), (1, 2)):
-        ours, official = (statistics.median(samples[at][quantity] for samples in rounds) for at in (0, 1))
+        ours, official, base = (statistics.median(samples[at][quantity] for samples in rounds) for at in range(3))
+        ours, official = ours - base, official - base
         cells.append(f"{ours:.{digits}f} | {official:.{digits}f} | {ours / official:.3f}")
     print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
@@ -74,32 +75,31 @@ def report(work: Path, runs: int, tsc: list[str], python: Path) -> None:
         seconds, megabytes = output(*command, **variables).split()
         return float(seconds), float(megabytes)
 
-    def node(*package: Path) -> Sample:
-        return printed("node", "--expose-gc", PROBES / "use.js", *package, NODE_PATH=str(work / "node_modules"))
+    def node(*arguments: str | Path) -> Sample:
+        return printed("node", "--expose-gc", PROBES / "use.js", *arguments, NODE_PATH=str(work / "node_modules"))
 
-    runtime = [statistics.median(values) for values in zip(*(node() for _ in range(5 * runs)), strict=True)]
-
-    def use_node(origin: str) -> Sample:
-        seconds, megabytes = node(work / origin / "node_modules/@pulumi/google")
-        return seconds - runtime[0], megabytes - runtime[1]
+    def use_node(*flags: str) -> Callable[[str], Sample]:
+        return lambda origin: node(work / origin / "node_modules/@pulumi/google", *flags)
 
     def use_python(origin: str) -> Sample:
         return printed(python, PROBES / "use.py", PYTHONPATH=str(work / origin / "python"), PYTHONDONTWRITEBYTECODE="")
 
-    def check(ours: str, official: str) -> Callable[[str], Sample]:
-        def probe(origin: str) -> Sample:
-            cost = measure([*tsc, "--project", work / origin / f"{ours if origin == 'ours' else official}.json"])
-            return cost.cpu, cost.megabytes
+    def check(origin: str, program: str) -> Sample:
+        cost = measure([*tsc, "--project", work / origin / f"{program}.json"])
+        return cost.cpu, cost.megabytes
 
-        return probe
+    def checks(*programs: str) -> Callable[[str], Sample]:
+        return lambda origin: check(origin, programs[ORIGINS.index(origin)])
 
     print("| | CPU s, ours | Pulumi's | ratio | MB, ours | Pulumi's | ratio |\n| --- |" + " --: |" * 6)
     compare("Python: import and construct", runs, use_python)
-    compare("Node: import and construct", 5 * runs, use_node)
-    compare("`tsc`: our deep import, their root import", runs, check("deep", "root"))
-    compare("`tsc`: deep import of both", runs, check("deep", "deep"))
-    compare("`tsc`: root import of both", runs, check("root", "root"))
-    compare("`tsc`: no SDK at all, their root import", runs, check("floor", "root"))
+    compare("Node: import and construct", 10 * runs, use_node("--no-registry"), node)
+    compare("Node: the same, with the runtime's registry", 10 * runs, use_node(), node)
+    compare("`tsc`: our file import, their root import", runs, checks("deep", "root"))
+    compare("`tsc`: file import of both", runs, checks("deep", "deep"))
+    compare("`tsc`: the same, less no SDK at all", runs, checks("deep", "deep"), lambda: check("ours", "floor"))
+    compare("`tsc`: root import of both", runs, checks("root", "root"))
+    compare("`tsc`: no SDK at all, their root import", runs, checks("floor", "root"))
 
 
 def main() -> None:

@@ -1,7 +1,8 @@
 // Prints the CPU seconds and the megabytes of heap that it takes to import an SDK and construct one resource.
 // Pulumi's runtime is loaded and has registered a resource before the clock starts.
 // With no SDK, it constructs a bare resource with as many properties, which shows what the runtime alone takes.
-// usage: node --expose-gc use.js [COMPILED_SDK]
+// With `--no-registry`, the runtime forgets the resource modules that the SDK registers.
+// usage: node --expose-gc use.js [COMPILED_SDK [--no-registry]]
 
 const pulumi = require("@pulumi/pulumi");
 
@@ -11,6 +12,9 @@ async function main() {
     await pulumi.runtime.setMocks({ newResource: () => ({ id: "id", state: {} }), call: () => ({}) });
     await new pulumi.CustomResource("warm:index:Up", "up", { location: "here" }).urn.promise();
     const unset = Object.fromEntries(Array.from({ length: BUCKET_PROPERTIES - 1 }, (_, at) => [`p${at}`, undefined]));
+    if (process.argv[3] === "--no-registry") {
+        Object.defineProperty(pulumi.runtime, "registerResourceModule", { value: () => {} });
+    }
     globalThis.gc();
     const [heap, start] = [process.memoryUsage().heapUsed, process.cpuUsage()];
     if (process.argv[2]) {
