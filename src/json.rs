@@ -1,4 +1,4 @@
-//! Writing JSON that people review.
+//! JSON for people: a layout that they can review, and errors that they can read.
 
 use std::io::{self, Write};
 
@@ -27,6 +27,12 @@ pub fn write_outlined(out: &mut impl Write, value: &impl Serialize, levels: usiz
         .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, outline))
         .and_then(|()| out.write_all(b"\n").map_err(serde_json::Error::io))
         .map_err(|error| Error::new(format!("cannot write JSON: {error}")))
+}
+
+/// The parser's message without its position, and short even if it quotes a huge value.
+pub fn message(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(text.as_str(), |(message, _)| message).chars().take(300).collect()
 }
 
 struct Outline {

@@ -50,6 +50,11 @@ impl Source {
         }
     }
 
+    /// The same text with `\n` line ends, which every checkout of it agrees on.
+    pub fn with_lf(self) -> Self {
+        Self { text: self.text.replace("\r\n", "\n"), ..self }
+    }
+
     /// `name:line:column` of a byte offset.
     pub fn place(&self, offset: usize) -> String {
         let before = &self.text.as_bytes()[..offset.min(self.text.len())];

@@ -41,9 +41,7 @@ pub struct Api {
 impl Api {
     pub fn parse(source: &Source) -> Result<Self> {
         serde_json::from_str(&source.text).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            Error::new(format!("this is not a Pulumi schema: {cause}"))
+            Error::new(format!("this is not a Pulumi schema: {}", crate::json::message(&error)))
                 .at(format!("{}:{}:{}", source.name, error.line(), error.column()))
                 .hint("give a package's whole `schema.json`, as `pulumi package get-schema` prints it")
         })

@@ -199,7 +199,7 @@ impl Comparer<'_> {
             Found::Link | Found::Obstacle(_) if place.is_file() => Source::read(&place, MAX_EDITED_FILE)?,
             _ => return Ok(None),
         };
-        Ok(Some(source.text.replace("\r\n", "\n")))
+        Ok(Some(source.with_lf().text))
     }
 
     /// Changes a file that is partly the user's: it keeps its line ends, and is never put in the place of a link.

@@ -38,7 +38,7 @@ impl Snapshot {
         });
         Ok(Self {
             provider: terraform::parse(&read(Self::SCHEMA)?, None)?,
-            go_mod: optional(Self::GO_MOD)?.map(|source| source.text.replace("\r\n", "\n")),
+            go_mod: optional(Self::GO_MOD)?.map(|source| source.with_lf().text),
             docs: docs.transpose()?.unwrap_or_default(),
         })
     }

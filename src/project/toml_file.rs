@@ -12,8 +12,7 @@ const MAX_BYTES: u64 = 32 * MIB;
 
 /// The file's text with `\n` line ends, so that a multi-line string means the same in every checkout.
 pub fn read(path: &Path) -> Result<Source> {
-    let source = Source::read(path, MAX_BYTES)?;
-    Ok(Source { text: source.text.replace("\r\n", "\n"), ..source })
+    Source::read(path, MAX_BYTES).map(Source::with_lf)
 }
 
 /// Parses a file whose `format` is at most `newest`.

@@ -12,6 +12,7 @@ use super::named::Named;
 use super::schema::Schema;
 use super::{Address, Provider, Query};
 use crate::error::{Error, Result};
+use crate::json::message;
 use crate::text::Source;
 
 /// A provider's sections, each entry still as text, so that the entries can be parsed in parallel.
@@ -196,10 +197,4 @@ fn offset(source: &Source, part: &str) -> usize {
 fn error_offset(text: &str, error: &serde_json::Error) -> usize {
     let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     line_start + error.column().saturating_sub(1)
-}
-
-/// The parser's message without its position, and short even if it quotes a huge value.
-fn message(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    text.rsplit_once(" at line ").map_or(text.as_str(), |(message, _)| message).chars().take(300).collect()
 }

@@ -75,7 +75,7 @@ impl Locator<'_> {
         let source = Source::read(file, SIZE_LIMIT)?;
         let go_mod = GoMod::parse_module(&source.name, &source.text)?;
         pins::warn_of_unknown(&source.name, &go_mod, self.ui);
-        self.project.snapshot.go_mod = Some(source.text.replace("\r\n", "\n"));
+        self.project.snapshot.go_mod = Some(source.with_lf().text);
         Ok(go_mod)
     }
 

@@ -79,5 +79,5 @@ fn stem(path: &Path) -> &str {
 }
 
 fn text(path: &Path) -> Result<String> {
-    Ok(Source::read(path, MAX_PAGE_BYTES)?.text.replace("\r\n", "\n"))
+    Ok(Source::read(path, MAX_PAGE_BYTES)?.with_lf().text)
 }
