@@ -74,7 +74,7 @@ fn stems(dir: &Path, suffix: &str) -> Vec<String> {
 }
 
 pub fn awkward_inputs_compile<L: Language>() {
-    let mut repos = vec![shop(), awkward(), fixture("bare"), fixture("mill-pond"), fixture("shared")];
+    let mut repos = Vec::from(["shop", "odd", "bare", "defaults", "mill-pond", "shared"].map(fixture));
     repos.extend(invented("made"));
     repos.extend(invented("reports"));
     L::compile(&repos);

@@ -6,8 +6,8 @@
 //! - `key`, an ECDSA `tls.PrivateKey` on P256, made by the explicit provider `explicit`;
 //! - `certificate`, a `tls.SelfSignedCert` with that key and the common name `example.test`.
 //!
-//! It exports `pet` (the ID), `password`, `commonName` (read from the certificate's subject), `certificate` (the PEM)
-//! and `algorithm`, from the function `getPublicKey` on the key.
+//! It exports `pet` (the ID), `password`, `commonName` (read from the certificate's subject), `certificate` (the PEM),
+//! `algorithm`, from the function `getPublicKey` on the key, and `settings`, from the provider's `terraformConfig`.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -54,6 +54,7 @@ pub fn creates_and_destroys(program: &[&OsStr]) {
     assert_eq!(text("password").len(), 20);
     assert_eq!([text("commonName"), text("algorithm")], ["example.test", "ECDSA"]);
     assert!(text("certificate").starts_with("-----BEGIN CERTIFICATE-----"));
+    assert_eq!(outputs.get("settings"), Some(&serde_json::json!({})));
     assert!(is_secret(&stack.resource("password")["outputs"]["result"]));
     assert!(!stack.state().contains("PRIVATE KEY"), "a private key is in the state as plain text");
     assert!(stack.resource("key")["provider"].as_str().unwrap().contains("::explicit::"));

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::language::Language;
-use crate::repo::{Recipe, Repo};
+use crate::repo::{Recipe, Repo, scratch};
 use crate::{outline, support};
 
 /// An identifier with this word in it came out of a description.
@@ -30,8 +30,11 @@ const PAYLOADS: [&str; 16] = [
     "wide é 漢 🧪",
 ];
 
+/// Those that end a comment, and that Markdown keeps as one paragraph.
+const IMPORT_PAYLOADS: [usize; 5] = [0, 1, 2, 3, 11];
+
 /// Each payload describes an input, a nested property, an argument and a setting; all of them together describe each
-/// resource and function. They are also default values and the package's own texts.
+/// resource and function. They are also default values, the package's own texts, and upstream's words on import.
 fn own() -> (Repo, Vec<String>) {
     let all = PAYLOADS.join("\n");
     let lines = |indent: &str| (0..PAYLOADS.len()).map(|at| format!("{indent}text{at} string\n")).collect::<String>();
@@ -53,9 +56,20 @@ fn own() -> (Repo, Vec<String>) {
             &describe,
         ),
         overrides: toml::to_string(&overrides).unwrap(),
-        ..Recipe::default()
+        arguments: vec!["--docs".to_owned(), docs_with_import()],
     });
-    (repo, PAYLOADS.into_iter().map(str::to_owned).chain([all]).collect())
+    let imports = IMPORT_PAYLOADS.map(|at| format!("Import with {}", PAYLOADS[at]));
+    let command = format!("pulumi import rude:index/note:Note example '{}'", PAYLOADS[0]);
+    (repo, PAYLOADS.into_iter().map(str::to_owned).chain([all, command]).chain(imports).collect())
+}
+
+/// The folder of a page whose section on import has payloads in its prose and in its command.
+fn docs_with_import() -> String {
+    let dir = scratch("rude-docs/resources");
+    let prose = IMPORT_PAYLOADS.map(|at| format!("Import with {}\n\n", PAYLOADS[at])).concat();
+    let page = format!("# rude_note\n\n## Import\n\n{prose}```sh\nterraform import rude_note.a {}\n```\n", PAYLOADS[0]);
+    fs::write(dir.join("note.md"), page).unwrap();
+    dir.parent().unwrap().display().to_string()
 }
 
 fn outside() -> Option<(Repo, Vec<String>)> {

@@ -136,6 +136,20 @@ fn published_import_paths_are_typed() {
     Node::check_examples(&corpus::shop(), &[fs::read_to_string(asset("nodejs/typed.ts")).unwrap()]);
 }
 
+#[test]
+#[ignore = "needs toolchains"]
+fn a_nested_type_is_given_its_defaults_on_request() {
+    let (dir, name) = project(&corpus::fixture("defaults"), &[]);
+    let program = format!(
+        r#"const {{ input }} = require("{name}").types;
+        const door = input.oven.rangeDoorProvideDefaults({{ glass: "clear", handle: {{}} }});
+        const servings = [{{}}, {{ portions: 0 }}].map((given) => input.getRecipeServingProvideDefaults(given));
+        console.log(JSON.stringify([door, ...servings]));"#
+    );
+    let filled = run(node().arg("-e").arg(program).env("DEFAULTS_LENGTH", "25").current_dir(dir));
+    assert_eq!(filled.trim(), r#"[{"glass":"clear","handle":{"lengthCm":25}},{"portions":4},{"portions":0}]"#);
+}
+
 fn npm(dir: &Path) -> Command {
     let mut npm = Command::new("npm");
     npm.current_dir(dir).args(["--no-audit", "--no-fund", "--prefer-offline"]);

@@ -54,8 +54,12 @@ impl Outline {
         package[id].owner != Owner::Provider
     }
 
+    pub fn has_defaults(&self, id: TypeId) -> bool {
+        self.has_defaults[id.0]
+    }
+
     pub fn has_defaults_below(&self, property: &Property) -> bool {
-        property.ty.object().is_some_and(|id| self.has_defaults[id.0])
+        property.ty.object().is_some_and(|id| self.has_defaults(id))
     }
 }
 

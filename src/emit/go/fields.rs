@@ -58,6 +58,13 @@ struct DefaultValue<'a> {
     wrap: String,
 }
 
+impl Defaults<'_> {
+    /// A function's result has no defaults of its own, but shares its arguments' nested types.
+    pub fn nested_only(&self) -> Option<Self> {
+        (!self.holders.is_empty()).then(|| Self { values: Vec::new(), holders: self.holders.clone() })
+    }
+}
+
 impl Member<'_> {
     fn plain(&self, go: &Go, optional: bool) -> Field<'_> {
         let plain = go.plain_type(&self.property.ty, optional);

@@ -30,6 +30,7 @@ struct Function<'a> {
     inputs: Vec<Field<'a>>,
     outputs: Vec<Field<'a>>,
     defaults: Option<Defaults<'a>>,
+    result_defaults: Option<Defaults<'a>>,
 }
 
 #[derive(Serialize)]
@@ -81,6 +82,7 @@ impl Go<'_> {
         }
         doc.deprecation(function.deprecation.as_deref());
         deprecation.deprecation(function.deprecation.as_deref());
+        let defaults = self.defaults(&members, |it| !it.required_input);
         let view = Function {
             name,
             token: quoted(&function.token.text),
@@ -92,7 +94,8 @@ impl Go<'_> {
                 .map(|it| it.input(self, !it.property.required_input))
                 .collect(),
             outputs: members.iter().map(|it| it.output(self, !it.property.required_output)).collect(),
-            defaults: self.defaults(&members, |it| !it.required_input),
+            result_defaults: defaults.as_ref().and_then(Defaults::nested_only),
+            defaults,
         };
         self.render("function", &function.token.module, view, &[], types, out)
     }

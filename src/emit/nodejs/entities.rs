@@ -197,7 +197,7 @@ impl Node<'_> {
         properties.iter().filter(|property| property.input).filter_map(rule).collect::<Vec<_>>().join(", ")
     }
 
-    fn rule_below(&self, ty: &Type) -> String {
+    pub(super) fn rule_below(&self, ty: &Type) -> String {
         match ty {
             Type::List(element) | Type::Map(element) => format!("{{ each: {} }}", self.rule_below(element)),
             Type::Object(id) => format!("{{ fields: {{ {} }} }}", self.defaults(&self.package[*id].properties)),

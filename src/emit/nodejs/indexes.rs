@@ -1,12 +1,12 @@
-//! The files that name what other files define: indexes, the catalog that loads on demand, and `types`.
+//! The files that name what other files define: indexes, and the catalog that loads on demand.
 
 use serde::Serialize;
 
 use super::Node;
 use super::names::Place;
+use crate::emit::dynamic::Module;
 use crate::emit::dynamic::text::quoted;
-use crate::emit::dynamic::{Module, Outline};
-use crate::model::{Owner, Token, TypeId, upper_first};
+use crate::model::{Owner, Token, upper_first};
 
 #[derive(Serialize)]
 pub struct Identity {
@@ -60,28 +60,6 @@ struct Listing<'a> {
     tokens: Vec<(String, &'a str)>,
     /// Names for whole modules, each with its folder.
     modules: Vec<[&'a str; 2]>,
-}
-
-/// `types/input.ts` or `types/output.ts`.
-#[derive(Serialize)]
-pub struct Aliases<'a> {
-    side: &'static str,
-    namespaces: Vec<Namespace<'a>>,
-}
-
-#[derive(Serialize)]
-struct Namespace<'a> {
-    /// Empty for the root.
-    name: &'a str,
-    groups: Vec<Group<'a>>,
-}
-
-#[derive(Serialize)]
-struct Group<'a> {
-    path: String,
-    /// The file is imported once under this name: TypeScript is slow to find thousands of `import()` types.
-    alias: String,
-    types: Vec<&'a str>,
 }
 
 impl Node<'_> {
@@ -170,33 +148,5 @@ impl Node<'_> {
             }
         }
         listing
-    }
-
-    pub(super) fn input_aliases(&self) -> Aliases<'_> {
-        self.aliases("inputs", |id| {
-            [self.outline.is_input(self.package, id).then(|| self.names.of_type(id)), self.names.of_lifted_type(id)]
-        })
-    }
-
-    pub(super) fn output_aliases(&self) -> Aliases<'_> {
-        self.aliases("outputs", |id| [Outline::is_output(self.package, id).then(|| self.names.of_type(id)), None])
-    }
-
-    fn aliases<'a>(&'a self, side: &'static str, names: impl Fn(TypeId) -> [Option<&'a str>; 2]) -> Aliases<'a> {
-        let group = |owner| {
-            let types: Vec<_> =
-                Module::types_of(self.package, owner).iter().flat_map(|id| names(*id)).flatten().collect();
-            let path = self.names.path(owner);
-            (!types.is_empty()).then(|| Group { alias: format!("${}", path.replace('/', "$")), path, types })
-        };
-        let modules = self.outline.modules.iter().zip(&self.names.modules);
-        let mut namespaces: Vec<_> = modules
-            .map(|(module, names)| Namespace {
-                name: &names.identifier,
-                groups: module.owners().filter_map(group).collect(),
-            })
-            .collect();
-        namespaces.push(Namespace { name: "config", groups: group(Owner::Config).into_iter().collect() });
-        Aliases { side, namespaces }
     }
 }

@@ -1,5 +1,6 @@
 //! The Node SDK: TypeScript, with one file for each resource and function, which also holds its nested types.
 
+mod aliases;
 mod entities;
 mod example;
 mod indexes;

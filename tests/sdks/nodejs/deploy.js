@@ -23,6 +23,7 @@ async function program() {
         commonName: certificate.subjects[0].commonName,
         certificate: certificate.certPem,
         algorithm: tls.getPublicKeyOutput({ privateKeyPem: key.privateKeyPem }).algorithm,
+        settings: provider.terraformConfig(),
     };
 }
 

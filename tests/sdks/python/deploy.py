@@ -29,6 +29,7 @@ def program():
     pulumi.export("commonName", certificate.subjects[0].common_name)
     pulumi.export("certificate", certificate.cert_pem)
     pulumi.export("algorithm", tls.get_public_key_output(private_key_pem=key.private_key_pem).algorithm)
+    pulumi.export("settings", provider.terraform_config().result)
 
 
 stack = automation.select_stack("test", "test", program, opts=automation.LocalWorkspaceOptions(work_dir="."))
