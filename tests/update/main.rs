@@ -10,5 +10,6 @@ mod regenerate;
 #[cfg(unix)]
 mod safety;
 mod stacks;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;
