@@ -35,7 +35,6 @@ impl Standin {
             (format!("{url},{}", setting("GOPROXY")), format!("{url},file://{}/cache/download", setting("GOMODCACHE")));
         let mut standin = Self { dir, host, online, cached, source: PathBuf::new() };
         standin.source = standin.download(&format!("{}/terraform-provider-acme@v0.6.2", standin.host));
-        standin.download("go.opentelemetry.io/otel@v0.20.0");
         standin
     }
 
@@ -83,6 +82,10 @@ fn it_builds_and_deploys_with_our_pins_and_fails_without_any_one_of_them() {
     let provider = root.join("provider");
     let tidied = read(provider.join("go.mod"));
     let telemetry = "replace go.opentelemetry.io/otel => go.opentelemetry.io/otel v0.20.0\n";
+    // The cases below can use only what Go has already, and the build did not need this release or its requirements.
+    standin.download("go.opentelemetry.io/otel@v0.20.0");
+    write(provider.join("go.mod"), tidied.clone() + telemetry);
+    run(standin.with(&standin.online, &mut go(&provider, &["mod", "graph"])));
     for (go_mod, cause, fix) in [
         (without(&tidied, "// tfbridge: upstream"), "placeholder-version", "mount-utils v0.24.10"),
         (without(&tidied, "/mount-utils =>"), "placeholder-version", "mount-utils v0.24.10"),
