@@ -23,9 +23,10 @@ fn repos() -> Vec<Repo> {
 pub fn has_the_official_api<L: Language>() {
     // No released schema has modules, integers or defaults, as a tfgen package does.
     let tuned = support::official_sdk().map(|_| [corpus::shop(), corpus::fixture("defaults")]);
-    for repo in tuned.into_iter().flatten().chain(repos()) {
+    let fixtures = tuned.into_iter().flatten().map(|repo| (repo, 50));
+    for (repo, too_few) in fixtures.chain(repos().into_iter().map(|repo| (repo, 100))) {
         let (official, ours) = (L::api(&repo, &repo.official(L::NAME)), L::api(&repo, &repo.sdk(L::NAME)));
-        assert!(official.len() > 50, "{}: only {} official names were read", repo.label, official.len());
+        assert!(official.len() > too_few, "{}: only {} official names were read", repo.label, official.len());
         let missing: Vec<_> = official.difference(&ours).map(String::as_str).collect();
         assert!(missing.is_empty(), "{} lacks {} lines:\n{:.6000}", repo.label, missing.len(), missing.join("\n"));
         println!("{} in {}: all {} official lines", repo.label, L::NAME, official.len());
