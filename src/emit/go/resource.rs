@@ -55,16 +55,20 @@ struct Method<'a> {
 }
 
 impl<'a> Field<'a> {
-    fn output(member: &'a Member, ty: String) -> Self {
+    fn new(member: &'a Member, ty: String) -> Self {
         Self { is_first: false, doc: &member.field_doc, name: &member.name, ty, wire: Some(&member.property.name) }
     }
 
+    fn output(go: &Go, (member, optional): (&'a Member, bool)) -> Self {
+        Self::new(member, go.output_type(&member.property.ty, optional))
+    }
+
     fn input(go: &Go, (member, optional): (&'a Member, bool)) -> Self {
-        Self { wire: None, ..Self::output(member, go.input_type(&member.property.ty, optional)) }
+        Self { wire: None, ..Self::new(member, go.input_type(&member.property.ty, optional)) }
     }
 
     fn plain(go: &Go, (member, optional): (&'a Member, bool)) -> Self {
-        Self { doc: "", ..Self::output(member, go.plain_type(&member.property.ty, optional)) }
+        Self { doc: "", ..Self::new(member, go.plain_type(&member.property.ty, optional)) }
     }
 }
 
@@ -102,20 +106,18 @@ impl Go<'_> {
                 .map(|it| collection(holder.name, "*", it))
                 .collect(),
         };
-        let getters = || outputs().map(|it| it.output_getter(self, output_is_optional(it.property)));
+        let results = || outputs().map(|it| (it, output_is_optional(it.property)));
         let arguments = || inputs().map(|it| (it, !it.property.required_input));
         let state = || members.iter().map(|it| (it, true));
         let gaps: [Gap; 6] = [
-            ("outputs", &|out| {
-                let fields = outputs().zip(getters()).map(|(it, getter)| Field::output(it, getter.output));
-                TEMPLATES.stamp_all("resource_field", fields, out)
-            }),
+            ("outputs", &|out| TEMPLATES.stamp_all("resource_field", results().map(|it| Field::output(self, it)), out)),
             ("inputs", &|out| write_struct(arguments().map(|it| Field::input(self, it)), out)),
             ("plain_inputs", &|out| write_struct(arguments().map(|it| Field::plain(self, it)), out)),
             ("state", &|out| write_struct(state().map(|it| Field::input(self, it)), out)),
             ("plain_state", &|out| write_struct(state().map(|it| Field::plain(self, it)), out)),
             ("getters", &|out| {
-                let methods = getters().map(|getter| Method { resource: holder.name, getter });
+                let methods = results()
+                    .map(|(it, optional)| Method { resource: holder.name, getter: it.output_getter(self, optional) });
                 TEMPLATES.stamp_all("resource_getter", methods, out)
             }),
         ];
