@@ -37,8 +37,10 @@ pub fn validate(files: &[PlannedFile]) -> Result<()> {
                 .hint("rename what it is named after in `tfbridge.toml`"));
         }
         let folder = folders(path).next_back();
-        let new_folders = if std::mem::replace(&mut last_folder, folder) == folder { "" } else { path };
-        for (name, is_folder) in folders(new_folders).map(|folder| (folder, true)).chain([(path, false)]) {
+        let is_elsewhere = std::mem::replace(&mut last_folder, folder) != folder;
+        for (name, is_folder) in
+            folders(path).take_while(|_| is_elsewhere).map(|folder| (folder, true)).chain([(path, false)])
+        {
             if let Some((other, other_is_folder)) = seen.insert(name.to_lowercase(), (name, is_folder))
                 && !(is_folder && other_is_folder && other == name)
             {
