@@ -5,10 +5,9 @@ use std::fs;
 use std::sync::{Mutex, OnceLock};
 
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::support::engine::{Plugin, Stack, fixture, fixture_executable};
-use crate::support::{Scaffold, provider_executable, provider_schema, scaffold};
+use crate::support::{Scaffold, provider_executable, released_schema, scaffold};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Runtime {
@@ -33,8 +32,7 @@ fn once(label: &str, build: impl FnOnce() -> Plugin) -> &'static Plugin {
 
 pub fn released(name: &str, version: &str) -> &'static Plugin {
     once(name, || {
-        let dir = TempDir::new().unwrap();
-        let project = scaffold(&provider_schema(name, version, dir.path()), &[]);
+        let project = scaffold(&released_schema(&format!("{name}-{version}")), &[]);
         Plugin::build(&project.root, Some(&provider_executable(name, version))).keep(name)
     })
 }

@@ -62,27 +62,6 @@ fn assert_diagnosed(log: &str, expected: &[&str]) -> Value {
 }
 
 #[test]
-fn names_the_cause_of_every_collected_log() {
-    let Some(dir) = support::shared("go-errors") else { return };
-    let mut count = 0;
-    for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
-        // Several logs show one cause, and are named after it with a suffix.
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        let cause = ["-2023", "-404", "-proxy", "-get", "-package", "-symbol"]
-            .iter()
-            .filter(|_| name != "internal-package")
-            .find_map(|suffix| name.strip_suffix(suffix));
-        match name {
-            "constructor-not-imported" => assert_diagnosed(&read(&path), &[name, "bridge-too-old"]),
-            "tag-below-path-major" => assert_diagnosed(&read(&path), &["tag-major-mismatch"]),
-            _ => assert_diagnosed(&read(&path), &[cause.unwrap_or(name)]),
-        };
-        count += 1;
-    }
-    assert!(count >= 34);
-}
-
-#[test]
 fn gives_the_exact_fix_for_each_error_of_a_first_bridge() {
     let upstream = "github.com/acme/terraform-provider-acme";
     let fork_2023 = format!("{FORK} v2.0.0-20230710100801-03a71d0fca3d");
@@ -230,16 +209,6 @@ fn checks_a_hand_made_bridge_against_upstreams_go_mod() {
 }
 
 #[test]
-fn finds_nothing_in_published_bridges() {
-    let Some(shared) = support::shared("") else { return };
-    for (bridge, upstream) in [("random", "random-v3.9.0"), ("tls", "tls-v4.2.1")] {
-        let upstream = shared.join(format!("gomods/{upstream}.mod"));
-        let found = examine(&shared.join("bridges").join(bridge), &["--go-mod", upstream.to_str().unwrap()]);
-        assert_eq!((codes(&found).len(), &found["checked"][2]), (0, &"provider/shim/go.mod".into()));
-    }
-}
-
-#[test]
 fn checks_a_generated_project_and_its_toolchain() {
     let dir = TempDir::new().unwrap();
     let root = dir.path().join("project");
@@ -263,4 +232,41 @@ fn a_go_that_is_too_old_is_a_fault_unless_it_can_fetch_a_newer_one() {
     write(project.root.join("provider/go.mod"), project.read("provider/go.mod").replace("go 1.24.7", "go 1.999.0"));
     assert_eq!(codes(&report(project.command("doctor").env("GOTOOLCHAIN", "local")).1), ["go-too-old"]);
     run(project.command("doctor").env("GOTOOLCHAIN", "auto"));
+}
+
+mod reference {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn names_the_cause_of_every_collected_log() {
+        let dir = support::reference_data("go-errors");
+        let mut count = 0;
+        for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
+            // Several logs show one cause, and are named after it with a suffix.
+            let name = path.file_stem().unwrap().to_str().unwrap();
+            let cause = ["-2023", "-404", "-proxy", "-get", "-package", "-symbol"]
+                .iter()
+                .filter(|_| name != "internal-package")
+                .find_map(|suffix| name.strip_suffix(suffix));
+            match name {
+                "constructor-not-imported" => assert_diagnosed(&read(&path), &[name, "bridge-too-old"]),
+                "tag-below-path-major" => assert_diagnosed(&read(&path), &["tag-major-mismatch"]),
+                _ => assert_diagnosed(&read(&path), &[cause.unwrap_or(name)]),
+            };
+            count += 1;
+        }
+        assert!(count >= 34);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn finds_nothing_in_published_bridges() {
+        let shared = support::reference_data("");
+        for (bridge, upstream) in [("random", "random-v3.9.0"), ("tls", "tls-v4.2.1")] {
+            let upstream = shared.join(format!("gomods/{upstream}.mod"));
+            let found = examine(&shared.join("bridges").join(bridge), &["--go-mod", upstream.to_str().unwrap()]);
+            assert_eq!((codes(&found).len(), &found["checked"][2]), (0, &"provider/shim/go.mod".into()));
+        }
+    }
 }

@@ -33,7 +33,7 @@ fn assert_has(section: &Value, line: &str) {
 }
 
 fn surveyed() -> Vec<PathBuf> {
-    let Some(dir) = support::shared("gomods") else { return Vec::new() };
+    let dir = support::reference_data("gomods");
     let is_provider = |name: &str| name.ends_with(".mod") && !name.starts_with("bridge-");
     let entries = fs::read_dir(dir).unwrap().map(Result::unwrap);
     let files: Vec<_> =
@@ -42,66 +42,23 @@ fn surveyed() -> Vec<PathBuf> {
     files
 }
 
-#[test]
-fn harvester_keeps_42_replaces_and_loses_the_7_of_opentelemetry() {
-    let Some(file) = support::shared("gomods/harvester-v0.6.2.mod") else { return };
-    for args in [&[][..], &["--tfgen"], &["--tfgen", "--bridge-version", "3.105.0"]] {
-        let (code, pins) = pins_of(&file, args);
-        let (carried, dropped) = (upstream_lines(&pins["provider"]), upstream_lines(&pins["dropped"]));
-        assert_eq!((code, carried.len(), dropped.len()), (0, 42, 7));
-        assert!(carried.contains(&"replace github.com/harvester/harvester => github.com/harvester/harvester v0.0.2-0.20230209065814-98f56beae339"));
-        assert_eq!(upstream_lines(&pins["shim"]), carried);
-        assert!(dropped.iter().all(|line| line.starts_with("replace go.opentelemetry.io/")));
-        assert!(each(&pins["dropped"], "reason").iter().all(|reason| reason.contains("below")));
-        assert!(each(&pins["provider"], "reason").iter().all(|reason| !reason.is_empty()));
-        assert_eq!(pins["provider"].to_string().contains(FORK), !args.is_empty());
+fn assert_go_accepts_what_pins_prints(upstream: &Path) {
+    let dir = TempDir::new().unwrap();
+    for format in ["gomod", "shim-gomod"] {
+        let args = ["--tfgen", "--checkout", "up stream/é", "--format", format];
+        let text = run(offline().arg("pins").arg(upstream).args(args));
+        write(dir.path().join("go.mod"), &text);
+        let read: Value = serde_json::from_str(&run(&mut go(dir.path(), &["mod", "edit", "-json"]))).unwrap();
+        assert_eq!(read["Replace"].as_array().unwrap().len(), text.matches(" => ").count(), "{text}");
     }
-    let (_, pins) = pins_of(&file, &["--tfgen", "--bridge-version", "v3.54.1"]);
-    assert_eq!(upstream_lines(&pins["provider"]).len(), 49);
-    assert_contains(&run(offline().arg("pins").arg(&file)), &["42 carried, 7 dropped", "below v1.39.0"]);
-}
-
-#[test]
-fn fourteen_surveyed_providers_get_the_untested_bridge_and_its_fork() {
-    let files = surveyed();
-    let mut later = 0;
-    for file in &files {
-        let (code, pins) = pins_of(file, &["--tfgen"]);
-        assert_eq!(code, 0, "{}", file.display());
-        let (_, linked) = pins_of(file, &[]);
-        assert_eq!(linked["bridge"], pins["bridge"]);
-        if linked["bridge"] != "v3.120.0" {
-            later += 1;
-            assert_eq!((&linked["bridge"], &linked["tested"]), (&"v3.125.0".into(), &false.into()));
-            assert_has(&linked["provider"], &format!("{FORK} v2.0.0-20260318212141-5525259d096b"));
-            assert_contains(&linked["warnings"].to_string(), &["untested"]);
-        }
-    }
-    assert!(files.is_empty() || later == 14, "{later}");
 }
 
 #[test]
 #[ignore = "needs toolchains"]
-fn go_accepts_every_go_mod_that_pins_prints() {
+fn go_accepts_the_pins_of_an_odd_go_mod() {
     let dir = TempDir::new().unwrap();
-    let odd = write(
-        dir.path().join("odd.mod"),
-        format!("{HEAD}godebug a=1\nexclude b.com/x v1.0.0\nreplace b.com/y => \"./a (b)\"\n"),
-    );
-    for file in surveyed().into_iter().chain([odd]) {
-        for format in ["gomod", "shim-gomod"] {
-            let text = run(offline().arg("pins").arg(&file).args([
-                "--tfgen",
-                "--checkout",
-                "up stream/é",
-                "--format",
-                format,
-            ]));
-            write(dir.path().join("go.mod"), &text);
-            let read: Value = serde_json::from_str(&run(&mut go(dir.path(), &["mod", "edit", "-json"]))).unwrap();
-            assert_eq!(read["Replace"].as_array().unwrap().len(), text.matches(" => ").count(), "{text}");
-        }
-    }
+    let odd = format!("{HEAD}godebug a=1\nexclude b.com/x v1.0.0\nreplace b.com/y => \"./a (b)\"\n");
+    assert_go_accepts_what_pins_prints(&write(dir.path().join("odd.mod"), odd));
 }
 
 #[test]
@@ -314,4 +271,54 @@ fn another_bridge_is_read_through_go_once_and_then_from_the_lock() {
         run(offline().args([command, "-C"]).arg(&root).env("PATH", ""));
     }
     assert_eq!(read(root.join("provider/go.mod")), go_mod);
+}
+
+mod reference {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn harvester_keeps_42_replaces_and_loses_the_7_of_opentelemetry() {
+        let file = support::reference_data("gomods/harvester-v0.6.2.mod");
+        for args in [&[][..], &["--tfgen"], &["--tfgen", "--bridge-version", "3.105.0"]] {
+            let (code, pins) = pins_of(&file, args);
+            let (carried, dropped) = (upstream_lines(&pins["provider"]), upstream_lines(&pins["dropped"]));
+            assert_eq!((code, carried.len(), dropped.len()), (0, 42, 7));
+            assert!(carried.contains(&"replace github.com/harvester/harvester => github.com/harvester/harvester v0.0.2-0.20230209065814-98f56beae339"));
+            assert_eq!(upstream_lines(&pins["shim"]), carried);
+            assert!(dropped.iter().all(|line| line.starts_with("replace go.opentelemetry.io/")));
+            assert!(each(&pins["dropped"], "reason").iter().all(|reason| reason.contains("below")));
+            assert!(each(&pins["provider"], "reason").iter().all(|reason| !reason.is_empty()));
+            assert_eq!(pins["provider"].to_string().contains(FORK), !args.is_empty());
+        }
+        let (_, pins) = pins_of(&file, &["--tfgen", "--bridge-version", "v3.54.1"]);
+        assert_eq!(upstream_lines(&pins["provider"]).len(), 49);
+        assert_contains(&run(offline().arg("pins").arg(&file)), &["42 carried, 7 dropped", "below v1.39.0"]);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn fourteen_surveyed_providers_get_the_untested_bridge_and_its_fork() {
+        let files = surveyed();
+        let mut later = 0;
+        for file in &files {
+            let (code, pins) = pins_of(file, &["--tfgen"]);
+            assert_eq!(code, 0, "{}", file.display());
+            let (_, linked) = pins_of(file, &[]);
+            assert_eq!(linked["bridge"], pins["bridge"]);
+            if linked["bridge"] != "v3.120.0" {
+                later += 1;
+                assert_eq!((&linked["bridge"], &linked["tested"]), (&"v3.125.0".into(), &false.into()));
+                assert_has(&linked["provider"], &format!("{FORK} v2.0.0-20260318212141-5525259d096b"));
+                assert_contains(&linked["warnings"].to_string(), &["untested"]);
+            }
+        }
+        assert_eq!(later, 14);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn go_accepts_the_pins_of_every_surveyed_provider() {
+        surveyed().iter().for_each(|file| assert_go_accepts_what_pins_prints(file));
+    }
 }

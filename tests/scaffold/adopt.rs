@@ -10,7 +10,8 @@ use crate::garden::{keys, project_with, published, schema_file};
 use crate::new::files;
 use crate::support::engine::{Plugin, Stack};
 use crate::support::{
-    Scaffold, assert_contains, fail, provider_executable, repo, run, shared, shared_schema, tfbridge, toolchain,
+    Scaffold, assert_contains, fail, provider_executable, reference_data, reference_schema, repo, run, tfbridge,
+    toolchain,
 };
 
 pub fn adopt(bridge: &Path, schema: &Path) -> Scaffold {
@@ -54,60 +55,6 @@ fn api(value: &Value, are_names: bool) -> Value {
         }
         other => other.clone(),
     }
-}
-
-#[test]
-fn the_published_random_and_tls_keep_their_whole_api() {
-    let Some(bridges) = shared("bridges") else { return };
-    let dir = TempDir::new().unwrap();
-    for (name, release) in [("random", "random-3.9.0"), ("tls", "tls-4.3.0")] {
-        let project = adopt(&bridges.join(name), &shared_schema(release, dir.path()).unwrap());
-        assert_contains(&project.summary, &["No breaking change", "Unpinned"]);
-        let (theirs, mut ours) = (published(&bridges.join(name)), published(&project.root));
-        // Ours also knows a renamed resource by the dynamic bridge's token.
-        ours["resources"]
-            .as_object_mut()
-            .unwrap()
-            .values_mut()
-            .for_each(|resource| drop(resource.as_object_mut().unwrap().remove("aliases")));
-        for section in ["resources", "types", "functions"] {
-            assert_eq!(keys(&ours[section]), keys(&theirs[section]));
-            for token in keys(&theirs[section]).into_iter().filter(|token| !token.ends_with("/terraformConfig")) {
-                let (mut ours, mut theirs) = (api(&ours[section][token], false), api(&theirs[section][token], false));
-                for spec in [&mut ours, &mut theirs] {
-                    spec.as_object_mut().unwrap().remove("type");
-                }
-                assert_eq!(ours, theirs, "{token}");
-            }
-        }
-        assert_eq!(api(&ours["config"], false), api(&theirs["config"], false));
-        assert_eq!(ours["language"]["go"]["importBasePath"], theirs["language"]["go"]["importBasePath"]);
-        run(&mut project.command("check"));
-    }
-}
-
-#[test]
-#[ignore = "needs toolchains"]
-fn a_program_for_the_published_random_runs_unchanged_on_ours() {
-    const VERSION: &str = "4.21.4";
-    let Some(bridge) = shared("bridges/random") else { return };
-    let dir = TempDir::new().unwrap();
-    let project = adopt(&bridge, &shared_schema("random-3.9.0", dir.path()).unwrap());
-    fs::write(project.root.join("tfbridge.toml"), project.read("tfbridge.toml").replace("4.0.0", VERSION)).unwrap();
-    run(&mut project.command("regenerate"));
-    let stack = Stack::new(&Plugin::build(&project.root, Some(&provider_executable("random", "3.9.0"))));
-
-    let python = toolchain("python").join("bin/python");
-    let up = |sdk: PathBuf| {
-        let mut program = stack.tool(python.to_str().unwrap());
-        let imported = run(program.arg(repo("tests/scaffold/fixtures/published_random.py")).env("PYTHONPATH", &sdk));
-        assert!(Path::new(&imported).starts_with(sdk), "{imported}");
-        stack.outputs()
-    };
-    let theirs = up(toolchain(&format!("pulumi-random {VERSION}")).join("packages"));
-    assert!((8000..9000).contains(&theirs["port"].as_str().unwrap().parse::<u32>().unwrap()));
-    assert_eq!([theirs["order"].as_array().unwrap().len(), theirs["password"].as_str().unwrap().len()], [2, 20]);
-    assert_eq!(up(project.root.join("sdk/python")), theirs, "something was replaced");
 }
 
 #[test]
@@ -176,4 +123,65 @@ fn a_folder_that_is_no_bridge_and_a_project_inside_the_old_one_are_refused() {
     assert_contains(&refusal(), &["schema.json", "make tfgen"]);
     old_bridge(&dir);
     assert_contains(&refusal(), &["inside the old repository"]);
+}
+
+mod reference {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn the_published_random_and_tls_keep_their_whole_api() {
+        let bridges = reference_data("bridges");
+        let dir = TempDir::new().unwrap();
+        for (name, release) in [("random", "random-3.9.0"), ("tls", "tls-4.3.0")] {
+            let project = adopt(&bridges.join(name), &reference_schema(release, dir.path()));
+            assert_contains(&project.summary, &["No breaking change", "Unpinned"]);
+            let (theirs, mut ours) = (published(&bridges.join(name)), published(&project.root));
+            // Ours also knows a renamed resource by the dynamic bridge's token.
+            ours["resources"]
+                .as_object_mut()
+                .unwrap()
+                .values_mut()
+                .for_each(|resource| drop(resource.as_object_mut().unwrap().remove("aliases")));
+            for section in ["resources", "types", "functions"] {
+                assert_eq!(keys(&ours[section]), keys(&theirs[section]));
+                for token in keys(&theirs[section]).into_iter().filter(|token| !token.ends_with("/terraformConfig")) {
+                    let (mut ours, mut theirs) =
+                        (api(&ours[section][token], false), api(&theirs[section][token], false));
+                    for spec in [&mut ours, &mut theirs] {
+                        spec.as_object_mut().unwrap().remove("type");
+                    }
+                    assert_eq!(ours, theirs, "{token}");
+                }
+            }
+            assert_eq!(api(&ours["config"], false), api(&theirs["config"], false));
+            assert_eq!(ours["language"]["go"]["importBasePath"], theirs["language"]["go"]["importBasePath"]);
+            run(&mut project.command("check"));
+        }
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn a_program_for_the_published_random_runs_unchanged_on_ours() {
+        const VERSION: &str = "4.21.4";
+        let bridge = reference_data("bridges/random");
+        let dir = TempDir::new().unwrap();
+        let project = adopt(&bridge, &reference_schema("random-3.9.0", dir.path()));
+        fs::write(project.root.join("tfbridge.toml"), project.read("tfbridge.toml").replace("4.0.0", VERSION)).unwrap();
+        run(&mut project.command("regenerate"));
+        let stack = Stack::new(&Plugin::build(&project.root, Some(&provider_executable("random", "3.9.0"))));
+
+        let python = toolchain("python").join("bin/python");
+        let up = |sdk: PathBuf| {
+            let mut program = stack.tool(python.to_str().unwrap());
+            let imported =
+                run(program.arg(repo("tests/scaffold/fixtures/published_random.py")).env("PYTHONPATH", &sdk));
+            assert!(Path::new(&imported).starts_with(sdk), "{imported}");
+            stack.outputs()
+        };
+        let theirs = up(toolchain(&format!("pulumi-random {VERSION}")).join("packages"));
+        assert!((8000..9000).contains(&theirs["port"].as_str().unwrap().parse::<u32>().unwrap()));
+        assert_eq!([theirs["order"].as_array().unwrap().len(), theirs["password"].as_str().unwrap().len()], [2, 20]);
+        assert_eq!(up(project.root.join("sdk/python")), theirs, "something was replaced");
+    }
 }

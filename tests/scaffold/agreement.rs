@@ -3,38 +3,37 @@
 //! Each difference that is let through here is one of those listed in `docs/mapping.md`.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
-use std::{fs, process::Command};
 
 use heck::ToUpperCamelCase;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::garden::{keys, mapped, provider};
-use crate::support::{gunzip, official_sdk, run, shared, shared_schema, tfbridge};
+use crate::support::{gunzip, official_sdk, reference_data, reference_schema, released_schema, run, tfbridge};
 
 /// A schema of this size, gzipped, takes an unoptimised build too long for a plain `cargo test`.
 const LARGE: u64 = 400_000;
 
 /// The releases whose official schema is large, or is not.
-fn releases(large: bool) -> Option<Vec<String>> {
-    let files = fs::read_dir(shared("official")?).unwrap().map(Result::unwrap);
+fn releases(large: bool) -> Vec<String> {
+    let files = fs::read_dir(reference_data("official")).unwrap().map(Result::unwrap);
     let files = files.filter(|file| (file.metadata().unwrap().len() >= LARGE) == large);
     let names: Vec<_> = files.map(|file| file.file_name().to_str().unwrap().replace(".json.gz", "")).collect();
     assert!(!names.is_empty());
-    Some(names)
+    names
 }
 
 fn our_schema(release: &str, dir: &Path) -> String {
-    run(tfbridge().arg("schema").arg(shared_schema(release, dir).unwrap()))
+    run(tfbridge().arg("schema").arg(reference_schema(release, dir)))
 }
 
 fn agree(large: bool) {
-    let Some(releases) = releases(large) else { return };
     let dir = TempDir::new().unwrap();
-    for release in releases {
+    for release in releases(large) {
         let official =
-            serde_json::from_slice(&gunzip(&shared(&format!("official/{release}.json.gz")).unwrap())).unwrap();
+            serde_json::from_slice(&gunzip(&reference_data(&format!("official/{release}.json.gz")))).unwrap();
         let ours = serde_json::from_str(&our_schema(&release, dir.path())).unwrap();
         let input = serde_json::from_slice(&fs::read(dir.path().join(format!("{release}.json"))).unwrap()).unwrap();
         let differences = differences(&official, &ours, &timeouts_lists(&input));
@@ -43,25 +42,13 @@ fn agree(large: bool) {
 }
 
 #[test]
-fn small_providers_agree_with_the_official_bridge() {
-    agree(false);
-}
-
-#[test]
-#[ignore = "slow"]
-fn large_providers_agree_with_the_official_bridge() {
-    agree(true);
-}
-
-#[test]
 #[ignore = "needs toolchains"]
-fn pulumis_validator_accepts_every_schema() {
-    let Some(validator) = official_sdk() else { return };
+fn pulumis_validator_accepts_released_providers() {
     let dir = TempDir::new().unwrap();
     let path = dir.path().join("ours.json");
-    for release in [releases(false), releases(true)].into_iter().flatten().flatten() {
-        fs::write(&path, our_schema(&release, dir.path())).unwrap();
-        run(Command::new(&validator).arg(&path));
+    for release in ["random-3.9.0", "tls-4.3.0", "openstack-1.31.0", "docker-4.2.0", "helm-3.1.2", "keycloak-5.7.0"] {
+        fs::write(&path, run(tfbridge().arg("schema").arg(released_schema(release)))).unwrap();
+        run(official_sdk().arg(&path));
     }
 }
 
@@ -197,4 +184,31 @@ fn without_descriptions(ty: &Value) -> Value {
         property.as_object_mut().unwrap().remove("description");
     }
     ty
+}
+
+mod reference {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn small_providers_agree_with_the_official_bridge() {
+        agree(false);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn large_providers_agree_with_the_official_bridge() {
+        agree(true);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn pulumis_validator_accepts_every_schema() {
+        let dir = TempDir::new().unwrap();
+        let path = dir.path().join("ours.json");
+        for release in [releases(false), releases(true)].concat() {
+            fs::write(&path, our_schema(&release, dir.path())).unwrap();
+            run(official_sdk().arg(&path));
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::garden::{keys, mapped, provider, schema_command};
-use crate::support::{assert_contains, outcome, run, shared};
+use crate::support::{assert_contains, outcome, reference_data, run};
 
 fn optional(ty: Value) -> Value {
     json!({ "type": ty, "optional": true })
@@ -17,35 +17,6 @@ fn block(nesting: &str, max_items: u64, field: &str) -> Value {
 
 fn reference(name: &str) -> Value {
     json!({ "$ref": format!("#/types/p:index/{name}:{name}") })
-}
-
-#[test]
-fn the_bridges_naming_vectors_hold() {
-    let Some(path) = shared("notes/names.tsv") else { return };
-    let table = fs::read_to_string(path).unwrap();
-    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
-    let resources = rows.iter().enumerate().map(|(index, row)| {
-        let (name, sibling) = (row[0], row[4]);
-        let mut body = match row[1] {
-            "scalar" => json!({ "attributes": { name: optional(json!("string")) } }),
-            "object" => json!({ "block_types": { name: block("single", 0, "x") } }),
-            "maxItemsOne block" => json!({ "block_types": { name: block("list", 1, "x") } }),
-            nesting => json!({ "block_types": { name: block(nesting, 0, "x") } }),
-        };
-        if !sibling.is_empty() {
-            body["attributes"][sibling] = optional(json!("string"));
-        }
-        // One level down, where `id`, `urn` and `timeouts` are ordinary names.
-        (format!("p_r{index}"), json!({ "block_types": { "in": { "nesting_mode": "single", "block": body } } }))
-    });
-    let schema = mapped(&provider(resources.collect()));
-    for (index, row) in rows.iter().enumerate() {
-        let property = &schema["types"][format!("p:index/R{index}In:R{index}In")]["properties"][row[2]];
-        assert!(property.is_object(), "{row:?}");
-        if !row[3].is_empty() {
-            assert_contains(&property.to_string(), &[&format!(":R{index}In{}\"", row[3].replace("-", ""))]);
-        }
-    }
 }
 
 #[test]
@@ -164,5 +135,39 @@ fn a_type_that_is_no_package_name_still_gives_one() {
     for (ty, name) in [("1box", "onebox"), ("pulumi", "bridged"), ("pulumi-resource-_pulumi-resource-_-l", "l")] {
         let file = json!({ "format_version": "1.0", "provider_schemas": { format!("example.com/acme/{ty}"): {} } });
         assert_eq!(mapped(&file)["name"], name);
+    }
+}
+
+mod reference {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn the_bridges_naming_vectors_hold() {
+        let path = reference_data("notes/names.tsv");
+        let table = fs::read_to_string(path).unwrap();
+        let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+        let resources = rows.iter().enumerate().map(|(index, row)| {
+            let (name, sibling) = (row[0], row[4]);
+            let mut body = match row[1] {
+                "scalar" => json!({ "attributes": { name: optional(json!("string")) } }),
+                "object" => json!({ "block_types": { name: block("single", 0, "x") } }),
+                "maxItemsOne block" => json!({ "block_types": { name: block("list", 1, "x") } }),
+                nesting => json!({ "block_types": { name: block(nesting, 0, "x") } }),
+            };
+            if !sibling.is_empty() {
+                body["attributes"][sibling] = optional(json!("string"));
+            }
+            // One level down, where `id`, `urn` and `timeouts` are ordinary names.
+            (format!("p_r{index}"), json!({ "block_types": { "in": { "nesting_mode": "single", "block": body } } }))
+        });
+        let schema = mapped(&provider(resources.collect()));
+        for (index, row) in rows.iter().enumerate() {
+            let property = &schema["types"][format!("p:index/R{index}In:R{index}In")]["properties"][row[2]];
+            assert!(property.is_object(), "{row:?}");
+            if !row[3].is_empty() {
+                assert_contains(&property.to_string(), &[&format!(":R{index}In{}\"", row[3].replace("-", ""))]);
+            }
+        }
     }
 }

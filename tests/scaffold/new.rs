@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::garden::{self, TIMER, keys, provider, published, schema_file};
-use crate::support::{assert_contains, fail, run, scaffold, shared_schema, tfbridge};
+use crate::support::{assert_contains, fail, released_schema, run, scaffold, tfbridge};
 
 pub fn files(root: &Path) -> BTreeMap<String, Vec<u8>> {
     let files = walkdir::WalkDir::new(root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
@@ -36,16 +36,25 @@ fn a_schema_alone_gives_a_whole_project_and_a_summary() {
     }
 }
 
-#[test]
-fn two_runs_give_identical_bytes_wherever_and_on_however_many_threads() {
+fn assert_two_runs_give_identical_bytes(schema: &Path) {
     let dir = TempDir::new().unwrap();
-    let schema = shared_schema("docker-4.2.0", dir.path()).unwrap_or_else(schema_file);
     let outputs = [("plain", "1"), ("with space/größe", "7")].map(|(out, threads)| {
         let out = dir.path().join(out);
-        run(tfbridge().args(["new", "--schema"]).arg(&schema).arg("--out").arg(&out).env("RAYON_NUM_THREADS", threads));
+        run(tfbridge().args(["new", "--schema"]).arg(schema).arg("--out").arg(&out).env("RAYON_NUM_THREADS", threads));
         files(&out)
     });
     assert!(outputs[0] == outputs[1]);
+}
+
+#[test]
+fn two_runs_give_identical_bytes_wherever_and_on_however_many_threads() {
+    assert_two_runs_give_identical_bytes(&schema_file());
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn two_runs_give_identical_bytes_for_a_released_provider() {
+    assert_two_runs_give_identical_bytes(&released_schema("docker-4.2.0"));
 }
 
 #[test]

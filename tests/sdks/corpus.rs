@@ -42,18 +42,18 @@ pub fn awkward() -> Repo {
     fixture("odd")
 }
 
-/// A release such as `tls-4.3.0`, if the schemas of released providers are at hand.
-pub fn released(release: &str) -> Option<Repo> {
-    let path = support::shared("schemas")?.join(format!("{release}.json.gz"));
-    Some(Repo::scaffold(release, || {
+/// A release such as `tls-4.3.0`.
+pub fn released(release: &str) -> Repo {
+    Repo::scaffold(release, || {
         let overrides = if release.starts_with("aws-") { SHARED_AWS_TYPES } else { "" };
-        Recipe { schema: support::gunzip(&path), overrides: overrides.to_owned(), ..Recipe::default() }
-    }))
+        let schema = fs::read(support::released_schema(release)).unwrap();
+        Recipe { schema, overrides: overrides.to_owned(), ..Recipe::default() }
+    })
 }
 
-/// Each provider in each schema file of an outside folder of invented schemas.
+/// Each provider in each schema file of a folder of the reference data.
 pub fn invented(folder: &str) -> Vec<Repo> {
-    let Some(dir) = support::shared(folder) else { return Vec::new() };
+    let dir = support::reference_data(folder);
     let mut repos = Vec::new();
     for stem in stems(&dir, ".json") {
         let schema = fs::read(dir.join(format!("{stem}.json"))).unwrap();
@@ -74,27 +74,26 @@ fn stems(dir: &Path, suffix: &str) -> Vec<String> {
 }
 
 pub fn awkward_inputs_compile<L: Language>() {
-    let mut repos = Vec::from(["shop", "odd", "bare", "defaults", "mill-pond", "shared"].map(fixture));
-    repos.extend(invented("made"));
-    repos.extend(invented("reports"));
-    L::compile(&repos);
+    L::compile(&["shop", "odd", "bare", "defaults", "mill-pond", "shared"].map(fixture));
+}
+
+pub fn invented_inputs_compile<L: Language>() {
+    L::compile(&[invented("made"), invented("reports")].concat());
 }
 
 pub fn released_providers_compile<L: Language>() {
-    let repos = ["random-3.9.0", "tls-4.3.0", "openstack-1.31.0"].map(released);
-    let Some(repos) = repos.into_iter().collect::<Option<Vec<_>>>() else { return };
-    L::compile(&repos);
+    L::compile(&["random-3.9.0", "tls-4.3.0", "openstack-1.31.0"].map(released));
 }
 
 pub fn whole_corpus_compiles<L: Language>() {
-    let Some(dir) = support::shared("schemas") else { return };
+    let dir = support::reference_data("schemas");
     let mut releases = stems(&dir, ".json.gz");
     releases.retain(|release| !LARGE.iter().any(|name| release.starts_with(&format!("{name}-"))));
-    L::compile(&releases.iter().filter_map(|release| released(release)).collect::<Vec<_>>());
+    L::compile(&releases.iter().map(|release| released(release)).collect::<Vec<_>>());
 }
 
 pub fn largest_providers_compile<L: Language>() {
-    for repo in ["azurerm-4.74.0", "google-7.33.0", "aws-6.46.0"].into_iter().filter_map(released) {
+    for repo in ["azurerm-4.74.0", "google-7.33.0", "aws-6.46.0"].map(released) {
         let start = Instant::now();
         L::compile(std::slice::from_ref(&repo));
         println!("{} in {}: {:.0?}", repo.label, L::NAME, start.elapsed());
@@ -102,7 +101,7 @@ pub fn largest_providers_compile<L: Language>() {
 }
 
 pub fn examples_type_check<L: Language>() {
-    for repo in [Some(shop()), Some(awkward()), released("docker-4.2.0")].into_iter().flatten() {
+    for repo in [shop(), awkward(), released("docker-4.2.0")] {
         let schema = repo.schema();
         let example = |(token, resource): (&String, &Value)| {
             let description = resource["description"].as_str().unwrap_or_default();

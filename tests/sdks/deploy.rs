@@ -13,9 +13,9 @@ use std::ffi::OsStr;
 use std::fs;
 use std::sync::OnceLock;
 
-use crate::repo::{Recipe, Repo, run, scratch};
+use crate::repo::{Recipe, Repo, run};
 use crate::support::engine::{Plugin, Stack, is_secret};
-use crate::support::{provider_executable, provider_schema};
+use crate::support::{provider_executable, released_schema};
 
 const RELEASES: [(&str, &str); 2] = [("random", "3.9.0"), ("tls", "3.1.0")];
 
@@ -23,7 +23,7 @@ const RELEASES: [(&str, &str); 2] = [("random", "3.9.0"), ("tls", "3.1.0")];
 pub fn repos() -> [Repo; 2] {
     RELEASES.map(|(name, version)| {
         Repo::scaffold(&format!("deployed-{name}"), || {
-            let schema = provider_schema(name, version, &scratch(&format!("schemas/{name}")));
+            let schema = released_schema(&format!("{name}-{version}"));
             Recipe { schema: fs::read(schema).unwrap(), ..Recipe::default() }
         })
     })

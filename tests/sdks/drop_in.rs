@@ -3,9 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::behaviour::{cases_from_schema, observable, sample_object};
+use crate::corpus;
 use crate::language::Language;
-use crate::repo::Repo;
-use crate::{corpus, support};
 
 const RELEASES: [&str; 6] =
     ["random-3.9.0", "tls-4.3.0", "openstack-1.31.0", "docker-4.2.0", "helm-3.1.2", "keycloak-5.7.0"];
@@ -13,18 +12,10 @@ const RELEASES: [&str; 6] =
 /// The parts of a request that a program's move from one SDK to the other must not change.
 const COMPARED: [&str; 7] = ["token", "id", "inputs", "secretOutputs", "aliases", "version", "pluginDownloadURL"];
 
-fn repos() -> Vec<Repo> {
-    if support::official_sdk().is_none() {
-        return Vec::new();
-    }
-    RELEASES.into_iter().filter_map(corpus::released).collect()
-}
-
 pub fn has_the_official_api<L: Language>() {
     // No released schema has modules, integers or defaults, as a tfgen package does.
-    let tuned = support::official_sdk().map(|_| [corpus::shop(), corpus::fixture("defaults")]);
-    let fixtures = tuned.into_iter().flatten().map(|repo| (repo, 50));
-    for (repo, too_few) in fixtures.chain(repos().into_iter().map(|repo| (repo, 100))) {
+    let fixtures = ["shop", "defaults"].map(|name| (corpus::fixture(name), 50));
+    for (repo, too_few) in fixtures.into_iter().chain(RELEASES.map(|release| (corpus::released(release), 100))) {
         let (official, ours) = (L::api(&repo, &repo.official(L::NAME)), L::api(&repo, &repo.sdk(L::NAME)));
         assert!(official.len() > too_few, "{}: only {} official names were read", repo.label, official.len());
         let missing: Vec<_> = official.difference(&ours).map(String::as_str).collect();
@@ -34,7 +25,7 @@ pub fn has_the_official_api<L: Language>() {
 }
 
 pub fn sends_the_official_requests<L: Language>() {
-    for repo in repos() {
+    for repo in RELEASES.map(corpus::released) {
         let schema = repo.schema();
         let mut cases = cases_from_schema(&schema);
         cases.push(json!({

@@ -72,8 +72,8 @@ fn docs_with_import() -> String {
     dir.parent().unwrap().display().to_string()
 }
 
-fn outside() -> Option<(Repo, Vec<String>)> {
-    let schema = fs::read(support::shared("made")?.join("hostile-text.json")).unwrap();
+fn outside() -> (Repo, Vec<String>) {
+    let schema = fs::read(support::reference_data("made").join("hostile-text.json")).unwrap();
     let parsed: Value = serde_json::from_slice(&schema).unwrap();
     let mut descriptions = Vec::new();
     for provider in parsed["provider_schemas"].as_object().unwrap().values() {
@@ -86,20 +86,26 @@ fn outside() -> Option<(Repo, Vec<String>)> {
             }
         }
     }
-    Some((Repo::scaffold("hostile", || Recipe { schema, ..Recipe::default() }), descriptions))
+    (Repo::scaffold("hostile", || Recipe { schema, ..Recipe::default() }), descriptions)
 }
 
 pub fn text_stays_text<L: Language>() {
-    for (repo, descriptions) in [Some(own()), outside()].into_iter().flatten() {
-        L::compile(std::slice::from_ref(&repo));
-        let parsed = L::parse(&repo);
-        assert!(parsed.identifiers.contains("Provider"), "no identifiers were read");
-        let escaped: Vec<_> = parsed.identifiers.iter().filter(|name| name.contains(MARKER)).collect();
-        assert!(escaped.is_empty(), "{escaped:?} became code");
-        assert!(!parsed.docs.iter().any(|doc| doc.contains("89701")), "a description was run as a template");
-        for description in &descriptions {
-            assert!(parsed.docs.iter().any(|doc| holds(doc, description)), "cannot read back {description:?}");
-        }
+    assert_stays_text::<L>(own());
+}
+
+pub fn outside_text_stays_text<L: Language>() {
+    assert_stays_text::<L>(outside());
+}
+
+fn assert_stays_text<L: Language>((repo, descriptions): (Repo, Vec<String>)) {
+    L::compile(std::slice::from_ref(&repo));
+    let parsed = L::parse(&repo);
+    assert!(parsed.identifiers.contains("Provider"), "no identifiers were read");
+    let escaped: Vec<_> = parsed.identifiers.iter().filter(|name| name.contains(MARKER)).collect();
+    assert!(escaped.is_empty(), "{escaped:?} became code");
+    assert!(!parsed.docs.iter().any(|doc| doc.contains("89701")), "a description was run as a template");
+    for description in &descriptions {
+        assert!(parsed.docs.iter().any(|doc| holds(doc, description)), "cannot read back {description:?}");
     }
 }
 

@@ -49,7 +49,7 @@ pub struct Parsed {
 #[macro_export]
 macro_rules! suite {
     ($language:ty) => {
-        $crate::suite!($language:
+        $crate::suite!($language, "needs toolchains":
             corpus::awkward_inputs_compile,
             corpus::released_providers_compile,
             corpus::examples_type_check,
@@ -64,13 +64,28 @@ macro_rules! suite {
         mod extended {
             use super::*;
 
-            $crate::suite!($language: corpus::whole_corpus_compiles, corpus::largest_providers_compile);
+            $crate::suite!($language, "needs toolchains": corpus::largest_providers_compile);
+        }
+
+        mod reference {
+            use super::*;
+
+            $crate::suite!($language, "needs the reference data":
+                corpus::invented_inputs_compile,
+                hostile::outside_text_stays_text
+            );
+
+            mod extended {
+                use super::*;
+
+                $crate::suite!($language, "needs the reference data": corpus::whole_corpus_compiles);
+            }
         }
     };
-    ($language:ty: $($module:ident::$check:ident),*) => {
+    ($language:ty, $reason:literal: $($module:ident::$check:ident),*) => {
         $(
             #[test]
-            #[ignore = "needs toolchains"]
+            #[ignore = $reason]
             fn $check() {
                 $crate::$module::$check::<$language>();
             }

@@ -66,8 +66,7 @@ fn each_kind_of_fault_is_found() {
 
 #[test]
 fn awkward_inputs_give_portable_paths() {
-    [corpus::shop(), corpus::awkward()].iter().chain(&corpus::invented("made")).for_each(assert_portable);
-    corpus::invented("reports").iter().for_each(assert_portable);
+    [corpus::shop(), corpus::awkward()].iter().for_each(assert_portable);
 }
 
 mod extended {
@@ -77,6 +76,16 @@ mod extended {
     #[ignore = "scaffolds the largest providers"]
     fn largest_providers_give_portable_paths() {
         let releases = ["aws-6.46.0", "azurerm-4.74.0", "google-7.33.0", "oci-8.3.0"];
-        releases.into_iter().filter_map(corpus::released).for_each(|repo| assert_portable(&repo));
+        releases.into_iter().map(corpus::released).for_each(|repo| assert_portable(&repo));
+    }
+}
+
+mod reference {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn invented_inputs_give_portable_paths() {
+        [corpus::invented("made"), corpus::invented("reports")].concat().iter().for_each(assert_portable);
     }
 }

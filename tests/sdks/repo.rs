@@ -53,7 +53,7 @@ impl Repo {
     /// The SDK that Pulumi's own generator makes from our schema.
     pub fn official(&self, language: &str) -> PathBuf {
         let generate = |out: &Path| {
-            run(Command::new(support::official_sdk().unwrap()).arg(self.schema_path()).arg(out).arg(language));
+            run(support::official_sdk().arg(self.schema_path()).arg(out).arg(language));
         };
         once(&format!("official/{}-{language}", self.label), generate).join(language)
     }

@@ -7,10 +7,9 @@ pub mod engine;
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::OnceLock;
 
 use tempfile::TempDir;
 
@@ -26,16 +25,16 @@ pub fn tfbridge() -> Command {
     command
 }
 
-/// A path in the reference data beside the repository. Where that is absent, says that the test is skipped.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let shared = repo("../shared");
-    if !shared.is_dir() {
-        // Straight to stderr, since the harness hides what a passing test prints.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        io::stderr().write_all(format!("skipped {test}: it needs ../shared/{path}\n").as_bytes()).unwrap();
-        return None;
-    }
-    Some(shared.join(path))
+/// A path in the reference data: the folder that `TFBRIDGE_REFERENCE_DATA` names, or else `../shared`.
+///
+/// A test that calls this is ignored and in a module named `reference`, which `scripts/test` runs only with that folder.
+#[track_caller]
+pub fn reference_data(path: &str) -> PathBuf {
+    let test = std::thread::current().name().map(str::to_owned);
+    assert!(test.is_none_or(|test| test.contains("reference::")), "put this test in a module named `reference`");
+    let folder = std::env::var_os("TFBRIDGE_REFERENCE_DATA").map_or_else(|| repo("../shared"), PathBuf::from);
+    assert!(folder.is_dir(), "there is no reference data in {}: set TFBRIDGE_REFERENCE_DATA", folder.display());
+    folder.join(path)
 }
 
 pub fn gunzip(path: &Path) -> Vec<u8> {
@@ -45,11 +44,12 @@ pub fn gunzip(path: &Path) -> Vec<u8> {
     bytes
 }
 
-/// Unpacks a released provider's schema, such as `random-3.9.0`, into `dir`. Skips as [`shared`] does.
-pub fn shared_schema(name: &str, dir: &Path) -> Option<PathBuf> {
-    let path = dir.join(format!("{name}.json"));
-    fs::write(&path, gunzip(&shared(&format!("schemas/{name}.json.gz"))?)).unwrap();
-    Some(path)
+/// Unpacks a provider's schema, such as `random-3.9.0`, from [the reference data](reference_data) into `dir`.
+#[track_caller]
+pub fn reference_schema(release: &str, dir: &Path) -> PathBuf {
+    let path = dir.join(format!("{release}.json"));
+    fs::write(&path, gunzip(&reference_data(&format!("schemas/{release}.json.gz")))).unwrap();
+    path
 }
 
 /// A command's exit code and its output as text.
@@ -98,42 +98,15 @@ pub fn provider_executable(name: &str, version: &str) -> PathBuf {
     toolchain(&format!("provider {name} {version}")).join(format!("terraform-provider-{name}"))
 }
 
-/// Writes into `dir` the schema that Terraform prints for a released provider. It needs no `../shared`.
-pub fn provider_schema(name: &str, version: &str, dir: &Path) -> PathBuf {
-    let work = TempDir::new().unwrap();
-    let platform = if cfg!(target_arch = "aarch64") { "linux_arm64" } else { "linux_amd64" };
-    let package = work.path().join(format!("plugins/registry.terraform.io/hashicorp/{name}/{version}/{platform}"));
-    fs::create_dir_all(&package).unwrap();
-    fs::copy(provider_executable(name, version), package.join(format!("terraform-provider-{name}_v{version}")))
-        .unwrap();
-    let requirement = serde_json::json!({ "terraform": { "required_providers": { name: { "version": version } } } });
-    fs::write(work.path().join("main.tf.json"), requirement.to_string()).unwrap();
-    fs::write(work.path().join("empty.tfrc"), "").unwrap();
-    let terraform = |args: &[&str]| {
-        let mut command = Command::new(toolchain("terraform").join("bin/terraform"));
-        run(command
-            .args(args)
-            .current_dir(&work)
-            .env("TF_CLI_CONFIG_FILE", "empty.tfrc")
-            .env("CHECKPOINT_DISABLE", "1"))
-    };
-    terraform(&["init", "-input=false", "-plugin-dir=plugins"]);
-    let path = dir.join(format!("{name}-{version}.json"));
-    fs::write(&path, terraform(&["providers", "schema", "-json"])).unwrap();
-    path
+/// The file of the schema that Terraform prints for a released provider, such as `random-3.9.0`.
+pub fn released_schema(release: &str) -> PathBuf {
+    let (name, version) = release.rsplit_once('-').unwrap();
+    toolchain(&format!("provider-schema {name} {version}")).join("schema.json")
 }
 
-/// The folder of `official-sdk` and the official dynamic bridge. Skips as [`shared`] does.
-pub fn official_tools() -> Option<PathBuf> {
-    static TOOLS: OnceLock<PathBuf> = OnceLock::new();
-    let script = shared("tools/pulumi-tools")?;
-    let build = || run(Command::new("bash").arg(script).env("CGO_ENABLED", "0")).trim_end().into();
-    Some(TOOLS.get_or_init(build).clone())
-}
-
-/// Pulumi's own schema validator and SDK generators. Skips as [`shared`] does.
-pub fn official_sdk() -> Option<PathBuf> {
-    Some(official_tools()?.join("official-sdk"))
+/// Pulumi's own schema validator and SDK generators: see `scripts/toolchains/official-sdk.go`.
+pub fn official_sdk() -> Command {
+    Command::new(toolchain("official-sdk").join("official-sdk"))
 }
 
 /// A project that `tfbridge new` made in a temporary folder.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::fixture::{changes, lines, report};
-use crate::support::{outcome, run, scaffold, shared, shared_schema, tfbridge};
+use crate::support::{outcome, reference_data, reference_schema, run, scaffold, tfbridge};
 
 /// The kinds that a listed change must give one of, and those that it may give too. Some reach no SDK.
 fn kinds(listed: &str) -> (&'static [&'static str], &'static [&'static str]) {
@@ -70,12 +70,11 @@ fn assert_agrees(table: &str, found: &Value) {
 }
 
 fn assert_bump(name: &str, code: i32) {
-    let Some(table) = shared(&format!("bumps/{name}.tsv")) else { return };
+    let table = reference_data(&format!("bumps/{name}.tsv"));
     let table = fs::read_to_string(table).unwrap();
     let dir = TempDir::new().unwrap();
     let versions = table.lines().next().unwrap().split('\t').skip(2);
-    let files: Vec<_> =
-        versions.map(|version| shared_schema(&format!("{name}-{version}"), dir.path()).unwrap()).collect();
+    let files: Vec<_> = versions.map(|version| reference_schema(&format!("{name}-{version}"), dir.path())).collect();
     assert_agrees(&table, &report(tfbridge().arg("diff").args(&files), code));
     assert_eq!(report(tfbridge().arg("diff").args([&files[1], &files[1]]), 0)["changes"], json!([]));
 
@@ -91,65 +90,80 @@ fn assert_bump(name: &str, code: i32) {
     run(project.command("check").arg("--schema").arg(&files[1]));
 }
 
-#[test]
-fn random() {
-    assert_bump("random", 0);
-}
+mod reference {
+    use super::*;
 
-#[test]
-fn tls() {
-    assert_bump("tls", 3);
-}
-
-#[test]
-fn helm() {
-    assert_bump("helm", 3);
-}
-
-#[test]
-fn docker() {
-    assert_bump("docker", 3);
-}
-
-#[test]
-fn the_reported_flips_are_one_change_each_or_kept() {
-    let Some(reports) = shared("reports") else { return };
-    let [before, after] = ["before", "after"].map(|side| reports.join(format!("max-items-{side}.json")));
-    let remaining = [
-        "breaking input-required crane_rig.permit",
-        "breaking type-changed crane_rig.reach",
-        "breaking input-required crane_rig.site",
-        "notable secret-gained crane_rig.access_code",
-        "notable output-required crane_rig.site",
-    ];
-    let flips = ["breaking shape-changed crane_rig.cable", "breaking shape-changed crane_rig.hook"];
-    assert_eq!(changes(&report(tfbridge().arg("diff").args([&before, &after]), 3)), [&flips[..], &remaining].concat());
-
-    let found = report(scaffold(&before, &[]).command("regenerate").arg("--schema").arg(&after), 3);
-    assert_eq!(changes(&found), remaining);
-    assert_eq!(lines(&found["kept"], &["terraform", "value"]), ["crane_rig.cable list", "crane_rig.hook single"]);
-}
-
-#[test]
-fn published_schemas_equal_themselves() {
-    let Some(bridges) = shared("bridges") else { return };
-    for name in ["random", "tls"] {
-        let schema = bridges.join(format!("{name}/provider/cmd/pulumi-resource-{name}/schema.json"));
-        let found = outcome(tfbridge().arg("diff").args([&schema, &schema]));
-        assert_eq!((found.code, found.stdout.as_str()), (Some(0), "Nothing changes for users of the SDKs.\n"));
-    }
-}
-
-mod extended {
     #[test]
-    #[ignore = "slow without optimisation"]
-    fn kubernetes() {
-        super::assert_bump("kubernetes", 3);
+    #[ignore = "needs the reference data"]
+    fn random() {
+        assert_bump("random", 0);
     }
 
     #[test]
-    #[ignore = "slow without optimisation"]
-    fn aws() {
-        super::assert_bump("aws", 0);
+    #[ignore = "needs the reference data"]
+    fn tls() {
+        assert_bump("tls", 3);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn helm() {
+        assert_bump("helm", 3);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn docker() {
+        assert_bump("docker", 3);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn the_reported_flips_are_one_change_each_or_kept() {
+        let reports = reference_data("reports");
+        let [before, after] = ["before", "after"].map(|side| reports.join(format!("max-items-{side}.json")));
+        let remaining = [
+            "breaking input-required crane_rig.permit",
+            "breaking type-changed crane_rig.reach",
+            "breaking input-required crane_rig.site",
+            "notable secret-gained crane_rig.access_code",
+            "notable output-required crane_rig.site",
+        ];
+        let flips = ["breaking shape-changed crane_rig.cable", "breaking shape-changed crane_rig.hook"];
+        assert_eq!(
+            changes(&report(tfbridge().arg("diff").args([&before, &after]), 3)),
+            [&flips[..], &remaining].concat()
+        );
+
+        let found = report(scaffold(&before, &[]).command("regenerate").arg("--schema").arg(&after), 3);
+        assert_eq!(changes(&found), remaining);
+        assert_eq!(lines(&found["kept"], &["terraform", "value"]), ["crane_rig.cable list", "crane_rig.hook single"]);
+    }
+
+    #[test]
+    #[ignore = "needs the reference data"]
+    fn published_schemas_equal_themselves() {
+        let bridges = reference_data("bridges");
+        for name in ["random", "tls"] {
+            let schema = bridges.join(format!("{name}/provider/cmd/pulumi-resource-{name}/schema.json"));
+            let found = outcome(tfbridge().arg("diff").args([&schema, &schema]));
+            assert_eq!((found.code, found.stdout.as_str()), (Some(0), "Nothing changes for users of the SDKs.\n"));
+        }
+    }
+
+    mod extended {
+        use super::*;
+
+        #[test]
+        #[ignore = "needs the reference data, and is slow without optimisation"]
+        fn kubernetes() {
+            assert_bump("kubernetes", 3);
+        }
+
+        #[test]
+        #[ignore = "needs the reference data, and is slow without optimisation"]
+        fn aws() {
+            assert_bump("aws", 0);
+        }
     }
 }

@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use crate::fixture::{lines, report};
 use crate::support::engine::{Plugin, Stack, fixture, fixture_executable};
-use crate::support::{provider_executable, provider_schema, run, scaffold};
+use crate::support::{provider_executable, released_schema, run, scaffold};
 
 const CRATE: &str = "
 resources:
@@ -68,8 +68,7 @@ outputs:
 #[test]
 #[ignore = "needs toolchains"]
 fn a_stack_from_random_3_1_survives_the_bump_to_3_9() {
-    let dir = TempDir::new().unwrap();
-    let project = scaffold(&provider_schema("random", "3.1.0", dir.path()), &["random@3.1.0"]);
+    let project = scaffold(&released_schema("random-3.1.0"), &["random@3.1.0"]);
     let stack = Stack::new(&Plugin::build(&project.root, Some(&provider_executable("random", "3.1.0"))));
     stack.program(RANDOM).up();
     let values = stack.outputs();
@@ -78,7 +77,7 @@ fn a_stack_from_random_3_1_survives_the_bump_to_3_9() {
     run(project
         .command("regenerate")
         .arg("--schema")
-        .arg(provider_schema("random", "3.9.0", dir.path()))
+        .arg(released_schema("random-3.9.0"))
         .args(["--upstream-version", "3.9.0"]));
     stack.install(&Plugin::build(&project.root, Some(&provider_executable("random", "3.9.0"))));
     stack.up_unchanged();
