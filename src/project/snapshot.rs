@@ -1,8 +1,14 @@
 //! What the project remembers of upstream, so that generating needs nothing else.
+//!
+//! Each part is a file of its own under `.tfbridge`, and all but the schema may be absent. The lock's `format` covers them.
 
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
+
 use crate::error::{Error, Result};
+use crate::json;
+use crate::plan::{Content, PlannedFile};
 use crate::terraform::docs::Docs;
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Provider};
 use crate::text::Source;
@@ -31,15 +37,35 @@ impl Snapshot {
     }
 
     fn read_files(root: &Path) -> Result<Self> {
-        let read = |name: &str| Source::read(&root.join(name), MAX_SCHEMA_BYTES);
-        let optional = |name: &str| root.join(name).exists().then(|| read(name)).transpose();
-        let docs = optional(Self::DOCS)?.map(|source| {
-            serde_json::from_str(&source.text).map_err(|error| Error::new(error.to_string()).at(source.name))
-        });
         Ok(Self {
-            provider: terraform::parse(&read(Self::SCHEMA)?, None)?,
-            go_mod: optional(Self::GO_MOD)?.map(|source| source.with_lf().text),
-            docs: docs.transpose()?.unwrap_or_default(),
+            provider: terraform::parse(&Source::read(&root.join(Self::SCHEMA), MAX_SCHEMA_BYTES)?, None)?,
+            go_mod: read_part(root, Self::GO_MOD)?.map(|source| source.with_lf().text),
+            docs: read_json_part(root, Self::DOCS)?.unwrap_or_default(),
         })
     }
+
+    /// A file for each part that the snapshot has.
+    pub fn files(&self) -> Vec<PlannedFile<'_>> {
+        let schema = Content::Input(Box::new(|out| self.provider.write_json(out)));
+        let mut files = vec![PlannedFile { path: Self::SCHEMA.to_owned(), content: schema }];
+        if let Some(go_mod) = &self.go_mod {
+            files.push(PlannedFile::input(Self::GO_MOD, || Ok(go_mod.clone().into_bytes())));
+        }
+        if !self.docs.is_empty() {
+            files.push(PlannedFile::input(Self::DOCS, || json::outlined(&self.docs, 4)));
+        }
+        files
+    }
+}
+
+fn read_part(root: &Path, name: &str) -> Result<Option<Source>> {
+    let path = root.join(name);
+    path.exists().then(|| Source::read(&path, MAX_SCHEMA_BYTES)).transpose()
+}
+
+fn read_json_part<T: DeserializeOwned>(root: &Path, name: &str) -> Result<Option<T>> {
+    let parse = |source: Source| {
+        serde_json::from_str(&source.text).map_err(|error| Error::new(error.to_string()).at(source.name))
+    };
+    read_part(root, name)?.map(parse).transpose()
 }

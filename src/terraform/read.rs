@@ -111,6 +111,8 @@ fn provider(source: &Source, address: Address, sections: &Sections) -> Result<Pr
         return Err(Error::new(cause).hint(LIMIT_HINT));
     }
 
+    let functions = section("functions").iter().map(|(name, raw)| Ok((name.to_owned(), part(source, name, raw)?)));
+    let functions = Named(functions.collect::<Result<_>>()?);
     let other_sections: BTreeMap<_, _> = sections
         .iter()
         .filter(|(name, entries)| {
@@ -119,7 +121,7 @@ fn provider(source: &Source, address: Address, sections: &Sections) -> Result<Pr
         .map(|(name, entries)| (name.to_owned(), entries.names().map(str::to_owned).collect()))
         .collect();
     let warnings = inspections.into_iter().flat_map(|inspection| inspection.warnings).collect();
-    Ok(Provider { address, config, resources, data_sources, other_sections, warnings })
+    Ok(Provider { address, config, resources, data_sources, functions, other_sections, warnings })
 }
 
 fn entries(source: &Source, raw: &Named<&RawValue>, inspections: &mut Vec<Inspection>) -> Result<Named<Schema>> {

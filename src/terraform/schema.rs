@@ -18,7 +18,8 @@ pub struct Provider {
     pub config: Schema,
     pub resources: Named<Schema>,
     pub data_sources: Named<Schema>,
-    /// The names in every other section, such as `functions`, by section.
+    pub functions: Named<Function>,
+    /// The names in each section that is not bridged, by section. `functions` is one of them.
     pub other_sections: BTreeMap<String, Vec<String>>,
     /// What had to be cut while reading.
     pub warnings: Vec<String>,
@@ -103,6 +104,38 @@ pub enum Nesting {
     Map,
 }
 
+/// A function that the provider defines, called in Terraform as `provider::NAME::FUNCTION(...)`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "a function")]
+pub struct Function {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deprecation_message: Option<Arc<str>>,
+    /// `None` if the signature is not known: a snapshot of format 1 has only the names of functions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub return_type: Option<Type>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Parameter>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variadic_parameter: Option<Parameter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "a parameter")]
+pub struct Parameter {
+    #[serde(default)]
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: Type,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_nullable: bool,
+}
+
 fn is_zero(count: &u64) -> bool {
     *count == 0
 }
@@ -127,8 +160,12 @@ impl Serialize for Provider {
         map.serialize_entry("resource_schemas", &self.resources)?;
         map.serialize_entry("data_source_schemas", &self.data_sources)?;
         for (section, names) in &self.other_sections {
-            let entries: BTreeMap<_, _> = names.iter().map(|name| (name, Named::<()>::default())).collect();
-            map.serialize_entry(section, &entries)?;
+            if section == "functions" {
+                map.serialize_entry(section, &self.functions)?;
+            } else {
+                let entries: BTreeMap<_, _> = names.iter().map(|name| (name, Named::<()>::default())).collect();
+                map.serialize_entry(section, &entries)?;
+            }
         }
         map.end()
     }
