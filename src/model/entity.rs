@@ -11,7 +11,8 @@ pub struct Entity {
     pub fields: Vec<Field>,
     /// Where a resource's Pulumi ID comes from.
     pub id: IdSource,
-    pub delete_before_replace: bool,
+    /// The order of a replacement, if the config decides it and not the plugin.
+    pub delete_before_replace: Option<bool>,
     /// Whether it is only a deprecated copy, under an earlier token, which the original has among its aliases.
     pub is_copy: bool,
 }
@@ -59,6 +60,8 @@ impl Field {
 pub struct AutoName {
     pub max_length: usize,
     pub separator: String,
+    /// Whether the config asks for it, so that it applies also where the provider would go without a name.
+    pub always: bool,
 }
 
 #[derive(Clone, Debug)]

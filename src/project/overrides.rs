@@ -38,7 +38,8 @@ pub struct EntityOverride {
     pub id: Option<String>,
     /// Resources only: hides an optional and computed `id`, which SDKv2 gives every resource.
     pub hide_id: Option<bool>,
-    /// Resources only: whether a name that is left out is made from the resource's. The default is true.
+    /// Resources only: whether a name that is left out is made from the resource's. By default it is where the
+    /// provider needs a name or would make one up itself.
     pub auto_name: Option<bool>,
     /// Resources only: the top-level attribute to name. The default is `name`.
     pub auto_name_property: Option<String>,
@@ -46,7 +47,8 @@ pub struct EntityOverride {
     pub auto_name_max_length: Option<usize>,
     /// Resources only: what stands before the random suffix. The default is `-`.
     pub auto_name_separator: Option<String>,
-    /// Resources only: deletes the old resource before creating its replacement.
+    /// Resources only: whether the old resource is deleted before its replacement is created. By default it is,
+    /// unless the replacement gets another made-up name.
     pub delete_before_replace: Option<bool>,
     /// By Terraform path, such as `rule.port`. `*` matches any text.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -59,7 +61,7 @@ pub struct EntityOverride {
 pub struct PropertyOverride {
     /// The Pulumi name, in camelCase.
     pub name: Option<String>,
-    /// For a number, or a collection of them.
+    /// For a number, or a collection of them. `string` keeps every digit of one beyond 2^53.
     #[serde(rename = "type")]
     pub number_type: Option<NumberType>,
     pub secret: Option<bool>,
@@ -84,6 +86,7 @@ pub struct PropertyOverride {
 pub enum NumberType {
     Integer,
     Number,
+    String,
 }
 
 /// A default value. It has the type of its property; a number's may be an integer.

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use crate::plugins::assert_absent;
 use crate::support::engine::fixture;
-use crate::support::{assert_contains, repo, run, scaffold};
+use crate::support::{Scaffold, assert_contains, repo, run, scaffold};
+
+const MAPPING: &str = "provider/cmd/pulumi-resource-depot/mapping.json";
 
 #[test]
 fn the_mapping_names_every_attribute_and_shape() {
@@ -50,4 +52,30 @@ fn the_go_passes_its_unit_tests() {
         .args(["test", "./internal/..."])
         .current_dir(repo("templates/plugin"))
         .env("CGO_ENABLED", "0"));
+}
+
+fn mapping_of(project: &Scaffold) -> Value {
+    serde_json::from_str(&project.read(MAPPING)).unwrap()
+}
+
+#[test]
+fn the_config_decides_the_order_the_name_and_a_number_as_text() {
+    let project = scaffold(&fixture("depot").join("schema.json"), &[]);
+    let plain = &mapping_of(&project)["resources"]["depot_crate"];
+    assert!(plain["deleteBeforeReplace"].is_null() && plain["fields"]["name"]["autoName"]["always"].is_null());
+
+    project.configure(
+        r#"
+size = { type = "string", default = "9007199254740993" }
+dock = { type = "string" }
+[resources.depot_crate]
+auto-name = true
+delete-before-replace = false"#,
+    );
+    let tuned = &mapping_of(&project)["resources"]["depot_crate"];
+    assert_eq!([&tuned["deleteBeforeReplace"], &tuned["fields"]["name"]["autoName"]["always"]], [false, true]);
+    assert_eq!(tuned["fields"]["size"], json!({"name": "size", "default": "9007199254740993"}));
+    let schema: Value = serde_json::from_str(&project.read("provider/cmd/pulumi-resource-depot/schema.json")).unwrap();
+    let inputs = &schema["resources"]["depot:index/crate:Crate"]["inputProperties"];
+    assert_eq!([&inputs["size"]["type"], &inputs["docks"]["items"]["type"]], ["string", "string"]);
 }

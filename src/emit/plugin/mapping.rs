@@ -39,8 +39,8 @@ struct EntityView<'a> {
     aliases: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a str>,
-    #[serde(skip_serializing_if = "Not::not")]
-    delete_before_replace: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delete_before_replace: Option<bool>,
     fields: BTreeMap<&'a str, FieldView<'a>>,
 }
 
@@ -71,6 +71,8 @@ struct FieldView<'a> {
 struct AutoNameView<'a> {
     max_length: usize,
     separator: &'a str,
+    #[serde(skip_serializing_if = "Not::not")]
+    always: bool,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     former_names: &'a [String],
 }
@@ -143,6 +145,7 @@ fn field(field: &Field) -> FieldView<'_> {
         auto_name: field.auto_name.as_ref().map(|auto_name| AutoNameView {
             max_length: auto_name.max_length,
             separator: &auto_name.separator,
+            always: auto_name.always,
             former_names: &field.former_names,
         }),
         shape: shape(&field.shape),

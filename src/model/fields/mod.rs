@@ -60,7 +60,7 @@ impl<'a> Builder<'a> {
             terraform_name: self.terraform_name.to_owned(),
             fields,
             id,
-            delete_before_replace: self.settings.delete_before_replace == Some(true),
+            delete_before_replace: self.settings.delete_before_replace,
             is_copy: false,
         })
     }
@@ -118,7 +118,7 @@ impl<'a> Builder<'a> {
             terraform_name: member.name.to_owned(),
             name: draft.name,
             former_names: draft.former_names,
-            shape: shape(member.value, draft.flattened, settings.number_type == Some(NumberType::Integer), object),
+            shape: shape(member.value, draft.flattened, settings.number_type, object),
             doc,
             deprecation: member.deprecation.map(str::to_owned),
             optional: member.optional,
@@ -162,7 +162,7 @@ impl<'a> Builder<'a> {
 }
 
 /// `object` is what lies below the value's collections, if that is an object.
-fn shape(value: Value, flattened: bool, integer: bool, object: Option<Object>) -> Shape {
+fn shape(value: Value, flattened: bool, number: Option<NumberType>, object: Option<Object>) -> Shape {
     let list = if flattened { Shape::One } else { Shape::List };
     match value {
         Value::Nested { nesting, .. } => {
@@ -175,17 +175,20 @@ fn shape(value: Value, flattened: bool, integer: bool, object: Option<Object>) -
         }
         Value::Type(ty) => match ty {
             Type::Bool => Shape::Bool,
-            Type::Number if integer => Shape::Integer,
-            Type::Number => Shape::Number,
+            Type::Number => match number {
+                Some(NumberType::Integer) => Shape::Integer,
+                Some(NumberType::String) => Shape::String,
+                Some(NumberType::Number) | None => Shape::Number,
+            },
             Type::String => Shape::String,
             Type::Dynamic | Type::Tuple(_) => Shape::Any,
             Type::Object(_) => object.map_or(Shape::Any, Shape::Object),
             Type::List(element) | Type::Set(element) => {
-                list(Box::new(shape(Value::Type(element), false, integer, object)))
+                list(Box::new(shape(Value::Type(element), false, number, object)))
             }
             // The official bridge takes a map of unknown elements for a map of strings.
             Type::Map(element) if **element == Type::Dynamic => Shape::Map(Box::new(Shape::String)),
-            Type::Map(element) => Shape::Map(Box::new(shape(Value::Type(element), false, integer, object))),
+            Type::Map(element) => Shape::Map(Box::new(shape(Value::Type(element), false, number, object))),
         },
     }
 }

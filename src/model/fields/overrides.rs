@@ -71,6 +71,9 @@ impl Builder<'_> {
         };
         let is_integer = values.number_type == Some(NumberType::Integer);
         let default_fits = match (&values.default, primitive) {
+            (Some(default), Some(Type::Number)) if values.number_type == Some(NumberType::String) => {
+                matches!(default, Literal::String(text) if text.parse().is_ok_and(f64::is_finite))
+            }
             (Some(Literal::Number(_)), Some(Type::Number)) => !is_integer,
             (Some(Literal::Integer(value)), Some(Type::Number)) => !is_integer || i32::try_from(*value).is_ok(),
             (None, _) | (Some(Literal::Bool(_)), Some(Type::Bool)) | (Some(Literal::String(_)), Some(Type::String)) => {
@@ -80,7 +83,7 @@ impl Builder<'_> {
         };
         let is_timeouts = top_level && self.section == Section::Resources && member.name == "timeouts";
         first([
-            (values.name.is_some() && is_timeouts, "name", "the bridge finds `timeouts` by that name"),
+            (values.name.is_some() && is_timeouts, "name", "the plugin finds `timeouts` by that name"),
             (values.number_type.is_some() && member.leaf() != Some(&Type::Number), "type", "it is not a number"),
             (values.max_items_one.is_some() && !member.is_list(), "max-items-one", "it is not a list or a set"),
             (values.type_name.is_some() && member.body().is_none(), "type-name", "it has no nested type"),

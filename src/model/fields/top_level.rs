@@ -58,6 +58,7 @@ impl Builder<'_> {
             field.auto_name = Some(AutoName {
                 max_length: self.settings.auto_name_max_length.unwrap_or(AUTO_NAME_MAX_LENGTH),
                 separator: self.settings.auto_name_separator.clone().unwrap_or_else(|| "-".to_owned()),
+                always: self.settings.auto_name == Some(true) || self.settings.auto_name_property.is_some(),
             });
         }
     }
