@@ -12,6 +12,7 @@ pub mod fuzzing;
 mod gomod;
 mod json;
 mod model;
+mod ops;
 mod plan;
 mod project;
 mod terraform;

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, Result};
+use crate::ops::{Progress, Reporter};
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -52,15 +53,27 @@ impl Ui {
         labelled(ERROR, "error", error);
         error.hints.iter().for_each(|hint| labelled(HINT, "hint", hint));
     }
+}
 
-    /// A bar over `files` files. It shows only on a terminal, and clears itself when dropped.
-    pub fn progress(&self, action: &'static str, files: usize) -> ProgressBar {
+impl Reporter for Ui {
+    fn note(&self, message: &str) {
+        Ui::note(self, message);
+    }
+
+    fn warn(&self, message: &str) {
+        Ui::warn(self, message);
+    }
+
+    /// A bar that shows only on a terminal, and clears itself when dropped.
+    fn progress(&self, action: &'static str, files: usize) -> Progress {
         if self.quiet || files < LONG_WORK {
-            return ProgressBar::hidden();
+            return Box::new(|| ());
         }
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} files")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        ProgressBar::new(files as u64).with_style(style).with_message(action).with_finish(ProgressFinish::AndClear)
+        let bar = ProgressBar::new(files as u64).with_style(style).with_message(action);
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        Box::new(move || bar.inc(1))
     }
 }
 

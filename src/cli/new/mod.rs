@@ -12,6 +12,7 @@ use super::{docs, link, upstream};
 use crate::emit::Emitter;
 use crate::error::{Error, Result, Status};
 use crate::model::{self, Package};
+use crate::ops::Reporter;
 use crate::plan;
 use crate::project::{Language, Project, Runtime};
 use crate::terraform::Query;
@@ -102,7 +103,7 @@ pub fn write(project: &Project, package: &Package, root: &Path, advice: &[String
     let emitter = Emitter::new(project, package);
     let files = emitter.files()?;
     let progress = ui.progress("Writing", files.len());
-    plan::create(root, &files, &|| progress.inc(1))?;
+    plan::create(root, &files, &progress)?;
     drop(progress);
     ui.summary(&summary::created(project, package, root, emitter.renames(), advice))
 }

@@ -11,6 +11,7 @@ use crate::compat::{self, Api, Mapping, Origins, Version};
 use crate::emit::Emitter;
 use crate::error::{Error, Result};
 use crate::model::{self, Credential, Entity, Package, Section, Unmatched};
+use crate::ops::Reporter;
 use crate::plan::{Access, Comparison, State, Unmanaged, Workspace};
 use crate::project::{CONFIG, Config, ConfigFile, LOCK, Language, Lock, Project};
 use crate::terraform::{MAX_SCHEMA_BYTES, Provider, Query};
@@ -131,7 +132,7 @@ impl<'a> Site<'a> {
         files.retain(|file| !(file.path == LOCK && same_lock));
         let unmanaged = Unmanaged::new(project.config.unmanaged.iter().map(String::as_str));
         let progress = self.ui.progress("Comparing", files.len());
-        self.workspace.compare(&files, &unmanaged, &|| progress.inc(1))
+        self.workspace.compare(&files, &unmanaged, &progress)
     }
 
     /// The package as it is on disk.

@@ -1,0 +1,12 @@
+//! What each command does. An operation takes options and a [`Reporter`], and returns a report; it prints nothing.
+
+/// Called once for each file that is done. The work is over when it is dropped.
+pub type Progress = Box<dyn Fn() + Sync>;
+
+/// Hears what an operation has to say while it runs.
+pub trait Reporter: Sync {
+    fn note(&self, message: &str);
+    fn warn(&self, message: &str);
+    /// Starts work on `files` files. `action` is a word such as `Writing`.
+    fn progress(&self, action: &'static str, files: usize) -> Progress;
+}
