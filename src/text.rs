@@ -68,3 +68,9 @@ impl Source {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// `text` as one word of a shell command.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.starts_with('-') && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

@@ -9,9 +9,10 @@ mod link;
 mod new;
 mod pins;
 mod regenerate;
+mod report;
 mod schema;
+mod summary;
 mod ui;
-mod upstream;
 
 use std::process::ExitCode;
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::link;
 use super::ui::{Ui, printable};
 use crate::error::{Error, Result, Status};
 use crate::gomod::bridge::{self, Bridge};
 use crate::gomod::resolve::{self, Origin, Overrides, Pins, Request, Upstream};
 use crate::gomod::{self, Author, Directive, GoMod, Pin, SIZE_LIMIT, Version, constructor, source, tools};
 use crate::json;
+use crate::ops::acquire::link;
 use crate::text::{Source, counted};
 
 /// Where a hand-made bridge keeps its checkout of upstream, by custom.
@@ -67,7 +67,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     let file = if args.go_mod.is_dir() { args.go_mod.join("go.mod") } else { args.go_mod.clone() };
     let source = Source::read(&file, SIZE_LIMIT)?;
     let go_mod = GoMod::parse_module(&source.name, &source.text)?;
-    warn_of_unknown(&source.name, &go_mod, ui);
+    link::warn_of_unknown(&source.name, &go_mod, ui);
     go_mod.check_overridden(&args.keep).and(go_mod.check_overridden(&args.drop))?;
     let folder = file.parent().filter(|_| file.ends_with("go.mod")).map(|folder| Path::new(".").join(folder));
 
@@ -93,13 +93,6 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     pins.warnings.iter().for_each(|warning| ui.warn(warning));
     pins.conflicts.iter().for_each(|conflict| ui.error(conflict));
     Ok(if pins.conflicts.is_empty() { Status::Done } else { Status::Finding })
-}
-
-pub fn warn_of_unknown(name: &str, go_mod: &GoMod, ui: &Ui) {
-    if let Some((line, verb)) = go_mod.unknown.first() {
-        let count = counted(go_mod.unknown.len(), "unknown directive");
-        ui.warn(format_args!("{name}:{line}: ignoring {count}, starting with `{verb}`: correct it if it is a mistake"));
-    }
 }
 
 /// Upstream as far as the flags and the code around its go.mod tell.

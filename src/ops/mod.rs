@@ -1,5 +1,17 @@
 //! What each command does. An operation takes options and a [`Reporter`], and returns a report; it prints nothing.
 
+pub mod acquire;
+pub mod adopt;
+mod bump;
+pub mod changes;
+pub mod check;
+pub mod create;
+pub mod diff;
+pub mod new;
+mod project_dir;
+pub mod regenerate;
+pub mod schema;
+
 /// Called once for each file that is done. The work is over when it is dropped.
 pub type Progress = Box<dyn Fn() + Sync>;
 
@@ -9,4 +21,9 @@ pub trait Reporter: Sync {
     fn warn(&self, message: &str);
     /// Starts work on `files` files. `action` is a word such as `Writing`.
     fn progress(&self, action: &'static str, files: usize) -> Progress;
+}
+
+/// Skips freeing `value`. The process is about to end, and freeing a large provider takes a noticeable time.
+fn leak<T>(value: T) {
+    std::mem::forget(value);
 }

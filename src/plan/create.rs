@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::folder_lock::{self, Access, FolderLock};
 use super::manifest::{Entry, Manifest};
 use super::paths::{self, MANIFEST};
-use super::turn::{self, Access, Turn};
 use super::{InterruptHold, PlannedFile};
 use crate::error::{Error, Result};
 
 /// The project is built here and then moved up, so a killed run leaves only this, which the next one clears.
 const DRAFT_DIR: &str = ".tfbridge-new";
-const NOT_SOMEONES: [&str; 4] = [".git", ".DS_Store", DRAFT_DIR, turn::STAND_IN];
+const NOT_SOMEONES: [&str; 4] = [".git", ".DS_Store", DRAFT_DIR, folder_lock::STAND_IN];
 
 /// Writes `files` and their manifest into `root`, which must be new or empty. `progress` is called once per file.
 pub fn create(root: &Path, files: &[PlannedFile], progress: &(dyn Fn() + Sync)) -> Result<()> {
@@ -53,7 +53,7 @@ pub fn ensure_vacant(root: &Path) -> Result<()> {
 }
 
 fn fill(root: &Path, files: &[PlannedFile], tick: &(dyn Fn() -> Result<()> + Sync)) -> Result<()> {
-    let _turn = Turn::take(root, Access::Write, || ())?;
+    let _lock = FolderLock::take(root, Access::Write, || ())?;
     ensure_vacant(root)?;
     let draft = root.join(DRAFT_DIR);
     let _ = fs::remove_dir_all(&draft);

@@ -4,6 +4,7 @@ mod compare;
 mod create;
 mod disk;
 mod file;
+mod folder_lock;
 mod interrupt;
 mod journal;
 mod manifest;
@@ -12,14 +13,13 @@ mod output;
 mod paths;
 #[cfg(test)]
 mod tests;
-mod turn;
 mod workspace;
 
 pub use compare::{Action, Difference, State};
 pub use create::{create, ensure_vacant};
 pub use file::{Content, Merged, PlannedFile};
+pub use folder_lock::Access;
 pub use interrupt::InterruptHold;
 pub use output::Output;
 pub use paths::Unmanaged;
-pub use turn::Access;
 pub use workspace::{Comparison, Workspace};

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use super::compare::{Comparer, Difference};
 use super::disk::{Disk, Found};
+use super::folder_lock::{Access, FolderLock};
 use super::journal::{self, Staging, Step};
 use super::manifest::{Manifest, Owner, with_lf};
 use super::paths::{MANIFEST, Unmanaged};
-use super::turn::{Access, Turn};
 use super::{Content, PlannedFile};
 use crate::error::{Error, Result};
 
 pub struct Workspace {
     pub(super) disk: Disk,
     access: Access,
-    _turn: Turn,
+    _lock: FolderLock,
 }
 
 /// How the disk differs from a plan. With write access it holds the new content, out of sight until it is applied.
@@ -27,7 +27,7 @@ pub struct Comparison<'a> {
 impl Workspace {
     /// Waits for any other run on the project, calling `waiting` first if there is one.
     pub fn open(root: &Path, access: Access, waiting: impl FnOnce()) -> Result<Self> {
-        Ok(Self { disk: Disk::new(root), access, _turn: Turn::take(root, access, waiting)? })
+        Ok(Self { disk: Disk::new(root), access, _lock: FolderLock::take(root, access, waiting)? })
     }
 
     /// Whether an earlier run stopped halfway. A writer finishes that run here, and must ask before it reads the project.

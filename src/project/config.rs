@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::linked::LinkedConfig;
 use super::overrides::{EntityOverride, ProviderOverride};
-use crate::terraform::Address;
+use crate::terraform::{Address, Query};
 
 /// What a tfbridge project bridges, what it is published as, and how it departs from the default names.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -47,6 +47,13 @@ pub struct Config {
     /// Overrides by Terraform name. `*` matches any text.
     #[serde(default)]
     pub data_sources: BTreeMap<String, EntityOverride>,
+}
+
+impl Config {
+    /// Finds the project's provider in a schema file, where Terraform and OpenTofu each print their own host.
+    pub fn query_for_file(&self) -> Query {
+        Query { host: None, ..Query::from(&self.upstream.address) }
+    }
 }
 
 /// The Pulumi package.

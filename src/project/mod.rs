@@ -21,6 +21,7 @@ pub use overrides::{EntityOverride, Literal, NumberType, PropertyOverride};
 pub use snapshot::Snapshot;
 
 use crate::error::Result;
+use crate::terraform::Provider;
 
 pub const CONFIG: &str = "tfbridge.toml";
 pub const LOCK: &str = "tfbridge.lock";
@@ -38,6 +39,28 @@ pub struct Project {
 impl Project {
     pub fn new(config: ConfigFile, snapshot: Snapshot) -> Self {
         Self { config, lock: Lock::default(), stored_lock: None, snapshot }
+    }
+
+    /// A project, on no disk, with every default and no override.
+    pub fn with_defaults(provider: Provider, name: &str) -> Result<Self> {
+        Ok(Self::new(ConfigFile::starter(name, &provider.address)?, Snapshot::new(provider)))
+    }
+
+    /// Puts `provider`, under the project's address, into the snapshot. Returns the old snapshot if that changes it.
+    pub fn replace_provider(&mut self, mut provider: Provider, warn: impl Fn(&str)) -> Option<Snapshot> {
+        std::mem::take(&mut provider.warnings).iter().for_each(|warning| warn(warning));
+        provider.address = self.config.upstream.address.clone();
+        (provider != self.snapshot.provider).then(|| {
+            let previous = self.snapshot.clone();
+            self.snapshot.provider = provider;
+            previous
+        })
+    }
+
+    /// Whether nothing says which executable the plugin launches, so that it cannot be released.
+    pub fn is_unpinned(&self) -> bool {
+        let upstream = &self.config.upstream;
+        self.config.plugin.runtime == Runtime::Binary && upstream.version.is_none() && upstream.binary.is_none()
     }
 
     pub fn read(root: &Path) -> Result<Self> {

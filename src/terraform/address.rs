@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 
 const DEFAULT_HOST: &str = "registry.terraform.io";
 const DEFAULT_NAMESPACE: &str = "hashicorp";
+const OPENTOFU_REGISTRY: &str = "registry.opentofu.org";
 const MAX_PART: usize = 128;
 
 /// A whole address, in lower case. Its parts hold only letters, digits, `-`, `_` and, in the host, `.` and `:`.
@@ -120,4 +121,9 @@ impl From<Address> for String {
     fn from(address: Address) -> Self {
         address.to_string()
     }
+}
+
+/// The programs that can fetch from `host`, the one whose registry it is first.
+pub fn tool_names(host: Option<&str>) -> [&'static str; 2] {
+    if host == Some(OPENTOFU_REGISTRY) { ["tofu", "terraform"] } else { ["terraform", "tofu"] }
 }

@@ -1,7 +1,6 @@
 //! What Terraform says about a provider. Nothing here knows of Pulumi.
 
 mod address;
-pub mod cli;
 pub mod docs;
 mod limits;
 mod named;
@@ -9,7 +8,7 @@ mod read;
 mod schema;
 mod types;
 
-pub use address::{Address, Query, parse_version};
+pub use address::{Address, Query, parse_version, tool_names};
 pub use limits::MAX_SCHEMA_BYTES;
 pub use named::Named;
 pub use read::parse;

@@ -4,6 +4,7 @@
 mod support;
 
 mod install;
+mod layers;
 mod manual;
 mod metadata;
 mod terminal;

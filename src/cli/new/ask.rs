@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use dialoguer::Input;
 
-use super::{Args, default_folder, repository_url};
+use super::Args;
 use crate::error::{Error, Result};
+use crate::ops::new::{default_folder, repository_url};
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Query};
 use crate::text::Source;
 use crate::{model, plan};

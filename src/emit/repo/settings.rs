@@ -6,7 +6,7 @@ use super::view::Repo;
 use crate::emit::sdk::GENERATED;
 use crate::model::Metadata;
 use crate::project::{Language, Project};
-use crate::terraform::cli::Tool;
+use crate::terraform::tool_names;
 
 /// `tools/build/project.json`. The program's own code is the same in every project.
 pub fn build(project: &Project, meta: &Metadata) -> Value {
@@ -25,7 +25,7 @@ pub fn build(project: &Project, meta: &Metadata) -> Value {
             "binary": upstream.binary,
             "module": project.link().ok().flatten().map(|link| link.go_mod.module().to_owned()),
             "checksums": project.lock.checksums,
-            "tools": Tool::names(Some(&upstream.address.host)),
+            "tools": tool_names(Some(&upstream.address.host)),
         },
     })
 }

@@ -7,7 +7,7 @@ use super::example::Example;
 use crate::model::{Metadata, Package};
 use crate::project::{Language, Project, Runtime};
 use crate::terraform::Address;
-use crate::terraform::cli::Tool;
+use crate::terraform::tool_names;
 
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
@@ -115,7 +115,7 @@ impl<'a> Repo<'a> {
                 + server.as_deref().unwrap_or_default(),
             linked,
             fetches: !linked && upstream.binary.is_none(),
-            tofu: Tool::names(Some(&upstream.address.host))[0] == "tofu",
+            tofu: tool_names(Some(&upstream.address.host))[0] == "tofu",
             upstream: Upstream {
                 address: upstream.address.to_string(),
                 version: upstream.version.as_ref().map(ToString::to_string),

@@ -5,31 +5,27 @@ use std::path::{self, Component, Path, PathBuf};
 
 use semver::Version;
 
-use super::ui::Ui;
+use super::Sources;
+use super::terraform::{self as cli, Fetched, LOCAL_MIRROR, Tool};
 use crate::error::{Error, Result};
+use crate::ops::Reporter;
 use crate::plan::InterruptHold;
 use crate::project::Project;
-use crate::terraform::cli::{self, Fetched, LOCAL_MIRROR, Tool};
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Provider, Query};
 use crate::text::Source;
 
 /// The variable that lists further filesystem mirrors, as PATH lists folders.
 const MIRRORS: &str = "TFBRIDGE_MIRROR";
 
-pub struct Request<'a> {
-    /// Without a version, the newest is fetched.
-    pub wanted: Option<&'a Query>,
-    /// With it, no schema is fetched.
-    pub schema: Option<&'a Path>,
-    /// `--provider-binary`.
-    pub binary: Option<&'a Path>,
-    /// The project's folder, which for `new` may not exist yet.
-    pub root: &'a Path,
+/// One release of a provider.
+pub struct Release {
+    pub provider: Provider,
+    pub(super) pin: Pin,
 }
 
 /// What is known of the release that a schema came from.
-pub struct Release {
-    pub version: Option<Version>,
+pub(super) struct Pin {
+    version: Option<Version>,
     origin: Origin,
 }
 
@@ -45,8 +41,9 @@ enum Origin {
     },
 }
 
-pub fn obtain(request: &Request, ui: &Ui) -> Result<(Provider, Release)> {
-    let &Request { wanted, schema, binary, root } = request;
+/// Without a version, `wanted` is the newest release. `root` is the project's folder, which need not exist yet.
+pub fn obtain(wanted: Option<&Query>, sources: &Sources, root: &Path, reporter: &dyn Reporter) -> Result<Release> {
+    let (schema, binary) = (sources.schema.as_deref(), sources.binary.as_deref());
     let tool = || Tool::find(wanted.and_then(|query| query.host.as_deref()));
     let read = |path| terraform::parse(&Source::read(path, MAX_SCHEMA_BYTES)?, wanted);
     let version = wanted.and_then(|query| query.version.clone());
@@ -58,19 +55,21 @@ pub fn obtain(request: &Request, ui: &Ui) -> Result<(Provider, Release)> {
                 Some(schema) => read(schema)?,
                 None => InterruptHold::around(|| cli::from_executable(&tool()?, binary, wanted))?,
             };
-            Ok((provider, Release { version, origin }))
+            Ok(Release { provider, pin: Pin { version, origin } })
         }
-        (None, Some(schema), _) => Ok((read(schema)?, Release { version, origin: Origin::Unknown })),
+        (None, Some(schema), _) => {
+            Ok(Release { provider: read(schema)?, pin: Pin { version, origin: Origin::Unknown } })
+        }
         (None, None, Some(query)) => {
-            let Fetched { provider, version, checksums, .. } = fetch(&tool()?, query, root, ui)?;
-            Ok((provider, Release { version: Some(version), origin: Origin::Packages { checksums } }))
+            let Fetched { provider, version, checksums, .. } = fetch(&tool()?, query, root, reporter)?;
+            Ok(Release { provider, pin: Pin { version: Some(version), origin: Origin::Packages { checksums } } })
         }
         (None, None, None) => Err(Error::new("no provider was given")
             .hint("give an address such as `hashicorp/random@3.9.0`, `--schema FILE` or `--provider-binary FILE`")),
     }
 }
 
-impl Release {
+impl Pin {
     /// Pins the project to this release, in its config and its lock.
     pub fn record(&self, project: &mut Project) -> Result<()> {
         let Project { config, lock, .. } = project;
@@ -97,8 +96,8 @@ impl Release {
     }
 }
 
-fn fetch(tool: &Tool, query: &Query, root: &Path, ui: &Ui) -> Result<Fetched> {
-    ui.note(format!("getting `{query}` with `{}`", tool.name()));
+fn fetch(tool: &Tool, query: &Query, root: &Path, reporter: &dyn Reporter) -> Result<Fetched> {
+    reporter.note(&format!("getting `{query}` with `{}`", tool.name()));
     let mut mirrors = build_mirrors(root);
     let only_here = Some(resolved(Path::new(LOCAL_MIRROR))).filter(|here| !mirrors.contains(here));
     mirrors.extend(only_here.clone());
@@ -106,7 +105,7 @@ fn fetch(tool: &Tool, query: &Query, root: &Path, ui: &Ui) -> Result<Fetched> {
     let is_used =
         |here: &PathBuf| fetched.mirrors.iter().any(|used| used.canonicalize().ok() == here.canonicalize().ok());
     if let Some(here) = only_here.filter(is_used) {
-        ui.warn(format!("the build does not look in {}: set {MIRRORS} to it before `make`", here.display()));
+        reporter.warn(&format!("the build does not look in {}: set {MIRRORS} to it before `make`", here.display()));
     }
     Ok(fetched)
 }

@@ -1,16 +1,14 @@
-//! What `new` says when it is done.
-
-use std::path::Path;
+//! What `new`, `adopt` and `schema` say of a new package.
 
 use crate::emit::RENAMES;
-use crate::model::Package;
-use crate::project::{Project, Runtime};
+use crate::ops::create::Created;
 use crate::terraform::Provider;
-use crate::text::counted;
+use crate::text::{counted, shell_word};
 
 const RENAMES_SHOWN: usize = 5;
 
-pub fn created(project: &Project, package: &Package, root: &Path, renamed: &[String], advice: &[String]) -> String {
+pub fn created(created: &Created) -> String {
+    let Created { root, project, package, renames, advice } = created;
     let (meta, upstream) = (&package.meta, &project.config.upstream);
     let version = upstream.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
     let languages: Vec<_> = meta.languages.iter().map(|language| language.name()).collect();
@@ -24,11 +22,11 @@ pub fn created(project: &Project, package: &Package, root: &Path, renamed: &[Str
         format!("Plugin: {} runtime. SDKs: {}.", project.config.plugin.runtime.name(), languages.join(", ")),
     ];
     facts.extend(unserved(&project.snapshot.provider));
-    facts.extend(renames(renamed, Some(RENAMES)));
+    facts.extend(first_renames(renames));
     facts.extend_from_slice(advice);
 
     let mut commands = vec![format!("cd {}", shell_word(&root.to_string_lossy()))];
-    if project.config.plugin.runtime == Runtime::Binary && upstream.version.is_none() && upstream.binary.is_none() {
+    if project.is_unpinned() {
         facts.push(
             "Unpinned: a schema does not say its version. Pin it with `tfbridge regenerate --upstream-version V`."
                 .to_owned(),
@@ -65,18 +63,9 @@ pub fn unserved(provider: &Provider) -> Option<String> {
     (!counts.is_empty()).then(|| format!("Left out, since the bridge cannot serve them: {}.", counts.join(", ")))
 }
 
-/// The renames, or, if `file` lists them all, the first few.
-pub fn renames(all: &[String], file: Option<&str>) -> Vec<String> {
-    match file {
-        Some(file) if all.len() > RENAMES_SHOWN => {
-            let more = format!("{} more renames are listed in {file}.", all.len() - RENAMES_SHOWN);
-            all[..RENAMES_SHOWN].iter().cloned().chain([more]).collect()
-        }
-        _ => all.to_vec(),
-    }
-}
-
-pub fn shell_word(text: &str) -> String {
-    let is_plain = !text.starts_with('-') && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+/// The first few renames, and where the rest are.
+fn first_renames(all: &[String]) -> Vec<String> {
+    let (shown, rest) = all.split_at(all.len().min(RENAMES_SHOWN));
+    let more = (!rest.is_empty()).then(|| format!("{} more renames are listed in {RENAMES}.", rest.len()));
+    shown.iter().cloned().chain(more).collect()
 }

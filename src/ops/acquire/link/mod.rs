@@ -10,65 +10,58 @@ use toml_edit::{Array, InlineTable};
 
 pub use locate::module_version;
 
-use super::ui::Ui;
 use crate::error::{Error, Result};
 use crate::gomod::bridge::{self, Bridge};
 use crate::gomod::constructor::Constructor;
 use crate::gomod::{GoMod, Pin, Version, resolve, tools};
+use crate::ops::Reporter;
 use crate::project::{Project, Runtime, Snapshot};
 use crate::text::counted;
 
-#[derive(clap::Args, Default)]
-#[group(id = "link")]
-#[command(next_help_heading = "Go modules")]
-pub struct Args {
-    /// A checkout of the provider, from which the linked runtime learns its module and constructor
-    #[arg(long, value_name = "DIR", conflicts_with = "go_mod")]
+/// Each is the flag of the same name.
+#[derive(Default)]
+pub struct Options {
     pub source: Option<PathBuf>,
-    /// The provider's go.mod, for the linked runtime when there is no checkout
-    #[arg(long, value_name = "FILE")]
-    go_mod: Option<PathBuf>,
-    /// Build from the checkout itself, even though Go could download the same commit
-    #[arg(long, requires = "source", conflicts_with = "module_version")]
-    local: bool,
-    /// Have Go download the provider at this tag, pseudo-version or commit
-    #[arg(long, value_name = "V")]
-    module_version: Option<String>,
-    /// How the provider is made, such as 'framework:internal/provider.New(version)()'; repeat it for a muxed one
-    #[arg(long, value_name = "KIND:PACKAGE.CALL")]
-    constructor: Vec<Constructor>,
-    /// The version of pulumi-terraform-bridge [default: v3.120.0, or the oldest later one that the provider needs]
-    #[arg(long, value_name = "V", value_parser = bridge::parse_version)]
-    bridge_version: Option<Version>,
-    /// Hold HashiCorp's plugin libraries down to fit the bridge, which works if the provider uses no newer API
-    #[arg(long)]
-    hold_plugin_go: bool,
+    pub go_mod: Option<PathBuf>,
+    pub local: bool,
+    pub module_version: Option<String>,
+    pub constructor: Vec<Constructor>,
+    pub bridge_version: Option<Version>,
+    pub hold_plugin_go: bool,
+}
+
+pub fn warn_of_unknown(name: &str, go_mod: &GoMod, reporter: &dyn Reporter) {
+    if let Some((line, verb)) = go_mod.unknown.first() {
+        let count = counted(go_mod.unknown.len(), "unknown directive");
+        reporter
+            .warn(&format!("{name}:{line}: ignoring {count}, starting with `{verb}`: correct it if it is a mistake"));
+    }
 }
 
 /// Brings the config, the lock's pins and the stored go.mod up to date. `root` need not exist yet.
-pub fn apply(args: &Args, project: &mut Project, root: &Path, ui: &Ui) -> Result<()> {
-    args.record(project)?;
+pub fn apply(options: &Options, project: &mut Project, root: &Path, reporter: &dyn Reporter) -> Result<()> {
+    options.record(project)?;
     let go_mod_before = project.snapshot.go_mod.clone();
     if project.config.plugin.runtime == Runtime::Linked {
-        locate::Locator { args, project, root, ui }.locate()?;
+        locate::Locator { options, project, root, reporter }.locate()?;
     }
     read_unknown_bridge(project, project.snapshot.go_mod != go_mod_before)?;
-    pin(project, ui)
+    pin(project, reporter)
 }
 
 /// Resolves the pins into the lock from what the project has stored. It needs neither Go nor upstream's source.
-pub fn pin(project: &mut Project, ui: &Ui) -> Result<()> {
+pub fn pin(project: &mut Project, reporter: &dyn Reporter) -> Result<()> {
     let link = project.link()?;
     let (bridge, mut pins) = project.pins(link.as_ref())?;
     pins.refuse_conflicts()?;
     let directives = |pins: &[Pin]| pins.iter().map(|pin| pin.directive.clone()).collect::<Vec<_>>();
     let (provider, shim) = (directives(&pins.provider), directives(&pins.shim));
     if provider != project.lock.pins.provider {
-        pins.warnings.iter().for_each(|warning| ui.warn(warning));
+        pins.warnings.iter().for_each(|warning| reporter.warn(warning));
         let (carried, dropped) = pins.upstream_replaces();
         if carried + dropped > 0 {
             let carried = counted(carried, "replace");
-            ui.note(format_args!(
+            reporter.note(&format!(
                 "carried {carried} from upstream and dropped {dropped}; `tfbridge pins {}` says why",
                 Snapshot::GO_MOD
             ));
@@ -79,7 +72,7 @@ pub fn pin(project: &mut Project, ui: &Ui) -> Result<()> {
     Ok(())
 }
 
-impl Args {
+impl Options {
     /// Writes into the config those flags that are choices, so that the next run makes them too.
     fn record(&self, project: &mut Project) -> Result<()> {
         let for_linked = self.go_mod.is_some()

@@ -1,30 +1,26 @@
-//! The steps that `regenerate` and `check` share: reading a project, moving it to a new schema, comparing it.
+//! A project on disk: reading it, and comparing it with the files that its inputs give.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::cli::diff::report::Changes;
-use crate::cli::new::starter::secret_lines;
-use crate::cli::new::summary::shell_word;
-use crate::cli::ui::Ui;
-use crate::compat::{self, Api, Mapping, Origins, Version};
+use super::Reporter;
+use crate::compat::{self, Api, Mapping, Version};
 use crate::emit::Emitter;
 use crate::error::{Error, Result};
-use crate::model::{self, Credential, Entity, Package, Section, Unmatched};
-use crate::ops::Reporter;
+use crate::model::{self, Package, Unmatched};
 use crate::plan::{Access, Comparison, State, Unmanaged, Workspace};
-use crate::project::{CONFIG, Config, ConfigFile, LOCK, Language, Lock, Project};
-use crate::terraform::{MAX_SCHEMA_BYTES, Provider, Query};
-use crate::text::Source;
+use crate::project::{CONFIG, ConfigFile, LOCK, Lock, Project};
+use crate::terraform::MAX_SCHEMA_BYTES;
+use crate::text::{Source, shell_word};
 
 const SCHEMA: &str = "schema.json";
 const MAPPING: &str = "mapping.json";
 
 /// A project on disk, held against other runs.
-pub struct Site<'a> {
+pub struct ProjectDir<'a> {
     pub root: PathBuf,
     pub workspace: Workspace,
-    ui: &'a Ui,
+    reporter: &'a dyn Reporter,
 }
 
 /// The Pulumi schema on disk, against which changes are judged.
@@ -35,18 +31,19 @@ pub enum Baseline {
     Unreadable(Error),
 }
 
-impl<'a> Site<'a> {
-    pub fn open(root: &Path, access: Access, ui: &'a Ui) -> Result<Self> {
+impl<'a> ProjectDir<'a> {
+    pub fn open(root: &Path, access: Access, reporter: &'a dyn Reporter) -> Result<Self> {
         if !root.join(CONFIG).exists() {
             ConfigFile::read(&root.join(CONFIG))?;
         }
-        let workspace =
-            Workspace::open(root, access, || ui.note("waiting for another tfbridge to finish with this project"))?;
-        Ok(Self { root: root.to_owned(), workspace, ui })
+        let workspace = Workspace::open(root, access, || {
+            reporter.note("waiting for another tfbridge to finish with this project")
+        })?;
+        Ok(Self { root: root.to_owned(), workspace, reporter })
     }
 
     /// `tfbridge regenerate` for this project, as the user can type it.
-    pub fn command(&self, flags: &str) -> String {
+    pub fn regenerate_command(&self, flags: &str) -> String {
         let directory = if self.root == Path::new(".") {
             String::new()
         } else {
@@ -97,7 +94,11 @@ impl<'a> Site<'a> {
     /// Compares the project with the disk. Where it renames something, the lock learns the old name first.
     ///
     /// Returns the mapping on disk too, if it is ours and about to change.
-    pub fn survey(&self, project: &mut Project, package: &mut Package) -> Result<(Comparison<'_>, Option<Mapping>)> {
+    pub fn compare_and_record_renames(
+        &self,
+        project: &mut Project,
+        package: &mut Package,
+    ) -> Result<(Comparison<'_>, Option<Mapping>)> {
         let comparison = self.compare(project, package)?;
         let state =
             comparison.get(&format!("{}/{MAPPING}", self.plugin_dir(project))).map(|difference| &difference.state);
@@ -131,7 +132,7 @@ impl<'a> Site<'a> {
         let same_lock = project.stored_lock.as_ref() == Some(&project.lock);
         files.retain(|file| !(file.path == LOCK && same_lock));
         let unmanaged = Unmanaged::new(project.config.unmanaged.iter().map(String::as_str));
-        let progress = self.ui.progress("Comparing", files.len());
+        let progress = self.reporter.progress("Comparing", files.len());
         self.workspace.compare(&files, &unmanaged, &progress)
     }
 
@@ -153,67 +154,4 @@ impl<'a> Site<'a> {
             },
         }
     }
-}
-
-/// The project's provider. In a file it may be under another host: Terraform and OpenTofu each print their own.
-pub fn upstream_query(config: &Config, in_file: bool) -> Query {
-    let query = Query::from(&config.upstream.address);
-    Query { host: query.host.filter(|_| !in_file), ..query }
-}
-
-/// Whether `provider`, once it has the project's address, differs from the snapshot. Prints its warnings.
-pub fn has_moved(project: &Project, provider: &mut Provider, ui: &Ui) -> bool {
-    std::mem::take(&mut provider.warnings).into_iter().for_each(|warning| ui.warn(warning));
-    provider.address = project.config.upstream.address.clone();
-    *provider != project.snapshot.provider
-}
-
-/// Moves the project to a new schema and builds it, keeping what was published if `keep` is set.
-pub fn bump(project: &mut Project, provider: Provider, keep: bool, unmatched: Unmatched, ui: &Ui) -> Result<Package> {
-    let published = model::build(project, Unmatched::Ignore)?;
-    let known = model::credentials(&project.snapshot.provider);
-    project.snapshot.provider = provider;
-    let package =
-        if keep { compat::keep_published(project, &published, unmatched)? } else { model::build(project, unmatched)? };
-
-    let mut credentials = model::credentials(&project.snapshot.provider);
-    credentials.retain(|credential| !known.contains(credential) && is_exposed(&package, credential));
-    if !credentials.is_empty() {
-        let lines = secret_lines(&credentials);
-        let lines: Vec<_> = lines.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
-        ui.warn(format!(
-            "upstream has new values that are named like credentials but not marked sensitive; to make them secret, merge this into `{CONFIG}`:\n  {}",
-            lines.join("\n  ")
-        ));
-    }
-    Ok(package)
-}
-
-/// Whether the package has the value, and neither it nor anything around it is secret.
-fn is_exposed(package: &Package, credential: &Credential) -> bool {
-    let is_it = |entity: &&Entity| entity.terraform_name == credential.terraform_name;
-    let entity = match credential.section {
-        Section::Provider => Some(&package.provider.upstream),
-        Section::Resources => package.resources.iter().map(|resource| &resource.upstream).find(is_it),
-        Section::DataSources => package.functions.iter().map(|function| &function.upstream).find(is_it),
-    };
-    let below = credential.path.split('.').try_fold(entity.map_or(&[][..], |entity| &entity.fields), |fields, name| {
-        let field = fields.iter().find(|field| field.terraform_name == name && !field.secret)?;
-        Some(field.shape.object().map_or(&[][..], |object| &object.fields))
-    });
-    below.is_some()
-}
-
-/// The package as its schema publishes it.
-pub fn planned_version(project: &Project, package: &Package) -> Result<Version> {
-    let text =
-        String::from_utf8(Emitter::new(project, package).schema()?).map_err(|error| Error::new(error.to_string()))?;
-    let mut api = Api::parse(&Source { name: SCHEMA.to_owned(), text })?;
-    api.without_go = !package.meta.languages.contains(&Language::Go);
-    Ok(Version { api, origins: Some(Origins::of(package)) })
-}
-
-/// The changes from `old` to the package.
-pub fn changes_since(old: &Version, project: &Project, package: &Package) -> Result<Changes> {
-    Ok(Changes::new(compat::diff(old, &planned_version(project, package)?), old.api.version.as_deref()))
 }

@@ -33,7 +33,7 @@ pub fn advise(project: &mut Project) -> Result<(Package, Vec<String>)> {
     Ok((package, advice))
 }
 
-pub fn secret_lines(credentials: &[Credential]) -> String {
+fn secret_lines(credentials: &[Credential]) -> String {
     if credentials.is_empty() {
         return String::new();
     }

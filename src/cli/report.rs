@@ -5,9 +5,10 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use crate::cli::ui::{Ui, printable};
-use crate::compat::{Bump, Change, Kind, Severity, quoted};
+use super::ui::{Ui, printable};
+use crate::compat::{Bump, Change, Kind, quoted};
 use crate::error::{Result, Status};
+use crate::ops::changes::Changes;
 
 /// Raised when a key changes its meaning or goes away. New keys and new values may come without that.
 const JSON_FORMAT: u32 = 1;
@@ -23,41 +24,7 @@ pub enum Format {
     Markdown,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Changes {
-    bump: Bump,
-    next_version: Option<semver::Version>,
-    #[serde(skip)]
-    last_version: Option<semver::Version>,
-    counts: BTreeMap<Severity, usize>,
-    pub changes: Vec<Change>,
-}
-
 impl Changes {
-    /// `last_version` is that of the old package.
-    pub fn new(changes: Vec<Change>, last_version: Option<&str>) -> Self {
-        let count = |severity| (severity, changes.iter().filter(|change| change.severity == severity).count());
-        let last_version = last_version.and_then(|text| text.trim_start_matches('v').parse().ok());
-        let counts = Severity::ALL.map(count).into();
-        let bump = Bump::needed_for(&changes);
-        Self { bump: Bump::None, next_version: None, last_version, counts, changes }.at_least(bump)
-    }
-
-    pub fn at_least(mut self, bump: Bump) -> Self {
-        self.bump = self.bump.max(bump);
-        self.next_version = self.last_version.as_ref().and_then(|last| self.bump.after(last));
-        self
-    }
-
-    pub fn breaking(&self) -> usize {
-        self.counts[&Severity::Breaking]
-    }
-
-    pub fn status(&self) -> Status {
-        if self.breaking() > 0 { Status::Breaking } else { Status::Done }
-    }
-
     /// A list per severity, breaking changes first, then the verdict.
     pub fn render(&self, format: Format, all: bool) -> String {
         let mut text = String::new();

@@ -15,11 +15,11 @@ pub enum Access {
     Write,
 }
 
-pub struct Turn {
+pub struct FolderLock {
     _locked: Option<File>,
 }
 
-impl Turn {
+impl FolderLock {
     /// Calls `waiting` if another run has the project, and waits for it.
     pub fn take(root: &Path, access: Access, waiting: impl FnOnce()) -> Result<Self> {
         let locked = open(root, access).and_then(|file| {

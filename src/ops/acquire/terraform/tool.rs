@@ -9,10 +9,10 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
+use crate::terraform::tool_names;
 
 /// The variable that names the program to use.
 const CHOICE: &str = "TFBRIDGE_TERRAFORM";
-const OPENTOFU_REGISTRY: &str = "registry.opentofu.org";
 
 /// Starts of the names of variables that are meant for the user's own configurations.
 const FOREIGN: [&str; 6] =
@@ -43,18 +43,13 @@ pub struct Tool {
 }
 
 impl Tool {
-    /// The programs that can fetch from `host`, the one whose registry it is first.
-    pub fn names(host: Option<&str>) -> [&'static str; 2] {
-        if host == Some(OPENTOFU_REGISTRY) { ["tofu", "terraform"] } else { ["terraform", "tofu"] }
-    }
-
     pub fn find(host: Option<&str>) -> Result<Self> {
         let path = match env::var_os(CHOICE).filter(|chosen| !chosen.is_empty()) {
             Some(chosen) => which::which(&chosen).map_err(|_| {
                 Error::new(format!("{CHOICE} names `{}`, which is not a program", chosen.display()))
                     .hint("set it to the path of `terraform` or `tofu`, or unset it")
             }),
-            None => Self::names(host).into_iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
+            None => tool_names(host).into_iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
                 Error::new("cannot get the provider's schema: neither `terraform` nor `tofu` is installed")
                     .hint("install Terraform or OpenTofu and put it on PATH")
                     .hint("or run `terraform providers schema -json > schema.json` elsewhere, and pass `--schema schema.json`")

@@ -1,14 +1,12 @@
-//! The report of `check` as text, JSON or GitHub's annotations.
+//! `tfbridge check`: its flags, and its report as text, JSON or GitHub's annotations.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
-use super::finding::{Finding, Kind};
-use crate::cli::diff::report::{self, Changes};
-use crate::cli::ui::Ui;
+use super::report;
+use super::ui::Ui;
 use crate::error::{Result, Status};
+use crate::ops::check::{self, Finding, Kind, Report};
 use crate::text::counted;
 
 /// Findings of one kind that are listed. GitHub shows no more than ten errors of a step.
@@ -22,21 +20,41 @@ pub enum Format {
     Github,
 }
 
-#[derive(Serialize)]
-pub struct Report {
-    pub findings: Vec<Finding>,
-    /// The one command that settles every finding, if any does.
-    pub fix: Option<String>,
-    #[serde(flatten)]
-    pub changes: Changes,
+const EXAMPLES: &str = "\
+Examples:
+  tfbridge check
+  tfbridge check --schema latest.json --format github
+
+Exit status: 0 no drift, 1 drift, 3 breaking changes.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The project's folder
+    #[arg(short = 'C', long = "directory", value_name = "DIR", default_value = ".")]
+    root: PathBuf,
+    /// Also check whether upstream has moved: the output of `terraform providers schema -json`, or - for stdin
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+    /// Judge breaking changes against this released Pulumi schema instead of the project's own
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// List every file and change, however many there are
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Status> {
+    let options = check::Options { root: args.root, schema: args.schema, against: args.against };
+    let report = check::run(&options, ui)?;
+    report.print(ui, args.format, args.all, &options.root)?;
+    Ok(report.status())
 }
 
 impl Report {
-    pub fn status(&self) -> Status {
-        self.changes.status().max(if self.findings.is_empty() { Status::Done } else { Status::Finding })
-    }
-
-    pub fn print(&self, ui: &Ui, format: Format, all: bool, root: &Path) -> Result<()> {
+    fn print(&self, ui: &Ui, format: Format, all: bool, root: &Path) -> Result<()> {
         match format {
             Format::Json => report::print_json(ui, "check", self.status(), self),
             _ if self.findings.is_empty() => ui.summary(&self.text(all)),

@@ -18,8 +18,8 @@ pub use executable::{checksum, named_version};
 pub use mirrors::LOCAL_MIRROR;
 pub use tool::Tool;
 
-use super::{Address, Provider, Query};
 use crate::error::{Error, Result};
+use crate::terraform::{self, Address, Provider, Query};
 use crate::text::{MIB, Source};
 
 const TERRAFORM_LOCK: &str = ".terraform.lock.hcl";
@@ -142,7 +142,7 @@ impl<'a> Folder<'a> {
         };
         Ok(Selection {
             address: all(r#"(?m)^provider "(.+)""#).pop().ok_or_else(unlisted)?.try_into()?,
-            version: super::parse_version(&all(r#"(?m)^\s*version\s*= "(.+)""#).pop().ok_or_else(unlisted)?)?,
+            version: terraform::parse_version(&all(r#"(?m)^\s*version\s*= "(.+)""#).pop().ok_or_else(unlisted)?)?,
             checksums: all(r#""((?:h1|zh):[^"]+)""#).into_iter().collect(),
         })
     }
@@ -151,6 +151,6 @@ impl<'a> Folder<'a> {
         let mut command = self.tool.isolated_command(self.path())?;
         command.args(["providers", "schema", "-json", "-no-color"]);
         let json = self.tool.output(command, &format!("read the schema of `{}`", self.wanted))?;
-        super::parse(&Source::decode(format!("the schema of {address}"), &json)?, Some(&address.into()))
+        terraform::parse(&Source::decode(format!("the schema of {address}"), &json)?, Some(&address.into()))
     }
 }

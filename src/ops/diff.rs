@@ -1,45 +1,27 @@
-//! `tfbridge diff`: the changes between two schemas.
-
-pub mod report;
+//! `diff`: the changes between two schemas.
 
 use std::path::{Path, PathBuf};
 
-use super::regenerate::revision::{planned_version, upstream_query};
-use super::schema::default_project;
-use super::ui::Ui;
+use super::changes::{Changes, planned_version};
 use crate::compat::{self, Api, Kind, Version};
-use crate::error::{Error, Result, Status};
+use crate::error::{Error, Result};
 use crate::model::{self, Unmatched};
 use crate::project::{CONFIG, ConfigFile, LOCK, Lock, Project, Snapshot};
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Provider, Query};
 use crate::text::Source;
-use report::{Changes, Format};
 
-const EXAMPLES: &str = "\
-Examples:
-  tfbridge diff random-3.1.0.json random-3.9.0.json
-  tfbridge diff released/schema.json provider/cmd/pulumi-resource-random/schema.json --format markdown
+pub struct Options {
+    pub old: PathBuf,
+    pub new: PathBuf,
+    /// The project whose overrides and lock apply to Terraform schemas.
+    pub project: Option<PathBuf>,
+    pub wanted: Option<Query>,
+}
 
-Exit status: 0 no breaking change, 3 breaking changes.";
-
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// A Terraform provider's schema or a Pulumi package's, or - for stdin
-    old: PathBuf,
-    /// The later version, of either kind
-    new: PathBuf,
-    /// Apply this project's overrides and lock to Terraform schemas
-    #[arg(short = 'C', long = "directory", value_name = "DIR")]
-    project: Option<PathBuf>,
-    /// The provider, if a file holds several: [[HOST/]NAMESPACE/]TYPE
-    #[arg(long)]
-    address: Option<String>,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// List every change, however many there are
-    #[arg(long)]
-    all: bool,
+pub struct Report {
+    pub changes: Changes,
+    /// Whether `regenerate` could spare users some of them.
+    pub some_can_be_kept: bool,
 }
 
 enum Schema {
@@ -47,15 +29,14 @@ enum Schema {
     Terraform(Box<Provider>),
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Status> {
-    if args.old == Path::new("-") && args.new == args.old {
+pub fn run(options: &Options) -> Result<Report> {
+    if options.old == Path::new("-") && options.new == options.old {
         return Err(Error::new("only one schema can come from stdin").hint("give the other as a file"));
     }
     let read_settings = |root: &PathBuf| Ok((ConfigFile::read(&root.join(CONFIG))?, Lock::read(&root.join(LOCK))?));
-    let settings = args.project.as_ref().map(read_settings).transpose()?;
-    let wanted = args.address.as_deref().map(str::parse::<Query>).transpose()?;
-    let wanted = wanted.or_else(|| settings.as_ref().map(|(config, _)| upstream_query(config, true)));
-    let (old, new) = (read(&args.old, wanted.as_ref())?, read(&args.new, wanted.as_ref())?);
+    let settings = options.project.as_ref().map(read_settings).transpose()?;
+    let wanted = options.wanted.clone().or_else(|| settings.as_ref().map(|(config, _)| config.query_for_file()));
+    let (old, new) = (read(&options.old, wanted.as_ref())?, read(&options.new, wanted.as_ref())?);
 
     // Tokens start with the package's name, so both sides must have the same one.
     let name = match (&old, &new) {
@@ -67,7 +48,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     let version = |schema| {
         let project = match (schema, &settings) {
             (Schema::Pulumi(api), _) => return Ok(Version { api: *api, origins: None }),
-            (Schema::Terraform(provider), None) => default_project(*provider, Some(&name))?,
+            (Schema::Terraform(provider), None) => Project::with_defaults(*provider, &name)?,
             (Schema::Terraform(provider), Some((config, lock))) => Project {
                 lock: lock.clone().unwrap_or_default(),
                 ..Project::new(config.clone(), Snapshot::new(*provider))
@@ -79,16 +60,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     let (old, new) = (old?, new?);
     let last = old.api.version.as_deref().filter(|_| has_version);
     let changes = Changes::new(compat::diff(&old, &new), last);
-
-    match args.format {
-        Format::Json => report::print_json(ui, "diff", changes.status(), &changes)?,
-        format => report::print(ui, &changes.render(format, args.all))?,
-    }
     let moved = |kind| matches!(kind, Kind::ShapeChanged | Kind::Renamed | Kind::TypeRenamed);
-    if is_bump && changes.changes.iter().any(|change| moved(change.kind)) {
-        ui.note("`tfbridge regenerate` keeps old names and shapes where it can; its `--dry-run` shows what remains");
-    }
-    Ok(changes.status())
+    Ok(Report { some_can_be_kept: is_bump && changes.changes.iter().any(|change| moved(change.kind)), changes })
 }
 
 fn read(path: &Path, wanted: Option<&Query>) -> Result<Schema> {

@@ -3,37 +3,36 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::Args;
-use crate::cli::pins;
-use crate::cli::ui::Ui;
+use super::Options;
 use crate::error::{Error, Result, Status};
 use crate::gomod::bridge::{self, FRAMEWORK, SDK};
 use crate::gomod::constructor::{Constructor, Kind};
 use crate::gomod::{GoMod, SIZE_LIMIT, Version, resolve, source, tools};
+use crate::ops::Reporter;
 use crate::project::linked::Located;
 use crate::project::{Project, Snapshot};
 use crate::text::Source;
 
 pub struct Locator<'a> {
-    pub args: &'a Args,
+    pub options: &'a Options,
     pub project: &'a mut Project,
     pub root: &'a Path,
-    pub ui: &'a Ui,
+    pub reporter: &'a dyn Reporter,
 }
 
 impl Locator<'_> {
     pub fn locate(&mut self) -> Result<()> {
-        let args = self.args;
+        let options = self.options;
         let stored = self.project.lock.pins.upstream.clone();
         let checkout = self.project.config.linked.path.as_ref().map(|path| self.root.join(path));
-        let beside = args.go_mod.as_deref().filter(|file| file.ends_with("go.mod")).and_then(Path::parent);
+        let beside = options.go_mod.as_deref().filter(|file| file.ends_with("go.mod")).and_then(Path::parent);
         let beside = beside.map(|folder| Path::new(".").join(folder)).filter(|folder| source::has_code(folder));
-        let no_flags = args.go_mod.is_none() && args.module_version.is_none();
+        let no_flags = options.go_mod.is_none() && options.module_version.is_none();
 
-        let mut located = match (args.source.as_ref().or(beside.as_ref()), checkout, stored) {
+        let mut located = match (options.source.as_ref().or(beside.as_ref()), checkout, stored) {
             (Some(folder), ..) => self.given_source(folder)?,
             (None, Some(folder), Some(stored)) if no_flags && !folder.join("go.mod").exists() => {
-                self.ui.warn(format_args!(
+                self.reporter.warn(&format!(
                     "upstream's checkout is not at `{}`, so the pins stay as they were",
                     folder.display()
                 ));
@@ -52,12 +51,12 @@ impl Locator<'_> {
                 .map(|constructor| format!("`{constructor}`"))
                 .collect::<Vec<_>>()
                 .join(" and ");
-            self.ui.warn(format_args!(
+            self.reporter.warn(&format!(
                 "without upstream's source its constructor is a guess, {guess}: give `--source DIR` or `--constructor`"
             ));
         }
         if located.version.is_none() && config.path.is_none() {
-            self.ui.warn("upstream's module version is unknown, so `go mod tidy` will take the latest: give `--module-version V`");
+            self.reporter.warn("upstream's module version is unknown, so `go mod tidy` will take the latest: give `--module-version V`");
         }
         self.project.lock.pins.upstream = Some(located);
         Ok(())
@@ -74,7 +73,7 @@ impl Locator<'_> {
     fn store_go_mod(&mut self, file: &Path) -> Result<GoMod> {
         let source = Source::read(file, SIZE_LIMIT)?;
         let go_mod = GoMod::parse_module(&source.name, &source.text)?;
-        pins::warn_of_unknown(&source.name, &go_mod, self.ui);
+        super::warn_of_unknown(&source.name, &go_mod, self.reporter);
         self.project.snapshot.go_mod = Some(source.with_lf().text);
         Ok(go_mod)
     }
@@ -104,15 +103,15 @@ impl Locator<'_> {
         let module = go_mod.module();
         let path = relative(self.root, folder)?;
         let inside = !path.starts_with("..");
-        let local = self.args.local || inside || self.project.config.linked.path.as_ref() == Some(&path);
+        let local = self.options.local || inside || self.project.config.linked.path.as_ref() == Some(&path);
         let release = tools::release(folder, module).filter(|_| !local);
-        if let Some(query) = &self.args.module_version {
+        if let Some(query) = &self.options.module_version {
             let location = release.map_or_else(|| self.location(module, None), |release| release.location);
             located.version = Some(module_version(&location, query)?);
             located.location = Some(location).filter(|location| location != module);
         } else if let Some(release) = release {
             if let Some(wanted) = self.tag().filter(|tag| !release.tags.is_empty() && !release.tags.contains(tag)) {
-                self.ui.warn(format_args!(
+                self.reporter.warn(&format!(
                     "the source is tagged {}, but the schema is of {wanted}: check out that tag",
                     release.tags[0]
                 ));
@@ -122,7 +121,7 @@ impl Locator<'_> {
                 (Some(release.version), Some(release.location).filter(|location| location != module));
         } else {
             if !inside {
-                self.ui.note(format_args!(
+                self.reporter.note(&format!(
                     "the plugin builds from `{path}`, which CI will not have: move it into the project, as a submodule say, \
                      or give `--module-version V` if it is published"
                 ));
@@ -136,15 +135,15 @@ impl Locator<'_> {
 
     /// Without a checkout: from a go.mod, or from the module that Go downloads.
     fn published(&mut self, stored: Located) -> Result<Located> {
-        let mut go_mod = match (&self.args.go_mod, &self.project.snapshot.go_mod) {
+        let mut go_mod = match (&self.options.go_mod, &self.project.snapshot.go_mod) {
             (Some(file), _) => self.store_go_mod(file)?,
             (None, Some(text)) => GoMod::parse_module(Snapshot::GO_MOD, text)?,
             (None, None) => return Err(self.project.not_located()),
         };
-        let given = self.args.go_mod.is_some();
+        let given = self.options.go_mod.is_some();
         let mut location = self.location(go_mod.module(), stored.location.as_deref());
         let followed_tags = stored.version.as_ref().is_some_and(|version| version.commit().is_none());
-        let version = match (&self.args.module_version, self.tag()) {
+        let version = match (&self.options.module_version, self.tag()) {
             (Some(query), _) => Some(module_version(&location, query)?),
             _ if stored.version.is_some() && stored.release == self.project.config.upstream.version => {
                 stored.version.clone()

@@ -1,0 +1,41 @@
+//! The flags that say where upstream's Go module is.
+
+use std::path::PathBuf;
+
+use crate::gomod::constructor::Constructor;
+use crate::gomod::{Version, bridge};
+use crate::ops::acquire::link::Options;
+
+#[derive(clap::Args)]
+#[group(id = "link")]
+#[command(next_help_heading = "Go modules")]
+pub struct Args {
+    /// A checkout of the provider, from which the linked runtime learns its module and constructor
+    #[arg(long, value_name = "DIR", conflicts_with = "go_mod")]
+    source: Option<PathBuf>,
+    /// The provider's go.mod, for the linked runtime when there is no checkout
+    #[arg(long, value_name = "FILE")]
+    go_mod: Option<PathBuf>,
+    /// Build from the checkout itself, even though Go could download the same commit
+    #[arg(long, requires = "source", conflicts_with = "module_version")]
+    local: bool,
+    /// Have Go download the provider at this tag, pseudo-version or commit
+    #[arg(long, value_name = "V")]
+    module_version: Option<String>,
+    /// How the provider is made, such as 'framework:internal/provider.New(version)()'; repeat it for a muxed one
+    #[arg(long, value_name = "KIND:PACKAGE.CALL")]
+    constructor: Vec<Constructor>,
+    /// The version of pulumi-terraform-bridge [default: v3.120.0, or the oldest later one that the provider needs]
+    #[arg(long, value_name = "V", value_parser = bridge::parse_version)]
+    bridge_version: Option<Version>,
+    /// Hold HashiCorp's plugin libraries down to fit the bridge, which works if the provider uses no newer API
+    #[arg(long)]
+    hold_plugin_go: bool,
+}
+
+impl From<Args> for Options {
+    fn from(args: Args) -> Self {
+        let Args { source, go_mod, local, module_version, constructor, bridge_version, hold_plugin_go } = args;
+        Self { source, go_mod, local, module_version, constructor, bridge_version, hold_plugin_go }
+    }
+}

@@ -1,0 +1,169 @@
+//! `check`: computes a project's files, and compares them with those on disk.
+
+mod excerpt;
+mod finding;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+pub use finding::{Finding, Kind};
+
+use super::acquire::link;
+use super::changes::{Changes, changes_since, planned_version};
+use super::project_dir::{Baseline, ProjectDir};
+use super::{Reporter, bump};
+use crate::compat::{Api, Version};
+use crate::emit::Emitter;
+use crate::error::{Result, Status};
+use crate::model::{self, Package, Unmatched};
+use crate::plan::{Access, Comparison};
+use crate::project::{LOCK, Project, Snapshot};
+use crate::terraform::{self, MAX_SCHEMA_BYTES};
+use crate::text::{Source, counted, shell_word};
+use excerpt::Excerpt;
+
+/// How many files of each kind get a diff.
+const EXCERPTS: usize = 3;
+
+pub struct Options {
+    pub root: PathBuf,
+    /// Upstream's newest schema.
+    pub schema: Option<PathBuf>,
+    /// A released Pulumi schema to judge changes against.
+    pub against: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    /// The one command that settles every finding, if any does.
+    pub fix: Option<String>,
+    #[serde(flatten)]
+    pub changes: Changes,
+}
+
+impl Report {
+    pub fn status(&self) -> Status {
+        self.changes.status().max(if self.findings.is_empty() { Status::Done } else { Status::Finding })
+    }
+}
+
+pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
+    let dir = ProjectDir::open(&options.root, Access::Read, reporter)?;
+    let findings = unsound_inputs(&dir)?;
+    let (findings, changes) = if findings.is_empty() {
+        examine(options, &dir, reporter)?
+    } else {
+        (findings, Changes::new(Vec::new(), None))
+    };
+    Ok(Report { fix: fix(options, &dir, &findings), findings, changes })
+}
+
+/// Whatever is computed from half-written or damaged inputs would only mislead.
+fn unsound_inputs(dir: &ProjectDir) -> Result<Vec<Finding>> {
+    if dir.workspace.recover()? {
+        return Ok(vec![Finding::new(Kind::Interrupted, ".tfbridge/pending", "a run of `regenerate` stopped halfway")]);
+    }
+    let damaged =
+        |path| Finding::new(Kind::Snapshot, path, "is gone, or does not have the hash in `.tfbridge/manifest`");
+    Ok(dir.workspace.damaged_snapshot()?.into_iter().map(damaged).collect())
+}
+
+fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Result<(Vec<Finding>, Changes)> {
+    let mut project = dir.read()?;
+    let read = |path: &PathBuf| Source::read(path, MAX_SCHEMA_BYTES);
+    let wanted = project.config.query_for_file();
+    let latest = options.schema.as_ref().map(|path| terraform::parse(&read(path)?, Some(&wanted))).transpose()?;
+    let released = options.against.as_ref().map(|path| Api::parse(&read(path)?)).transpose()?;
+    if project.is_unpinned() {
+        reporter.note(&format!(
+            "the project is unpinned and cannot be released: pin it with `{}`",
+            dir.regenerate_command("--upstream-version V")
+        ));
+    }
+
+    link::pin(&mut project, reporter)?;
+    let mut package = model::build(&project, Unmatched::Refuse)?;
+    let (comparison, mapping) = dir.compare_and_record_renames(&mut project, &mut package)?;
+    let mut findings = drift(&project, &comparison);
+    add_excerpts(&mut findings, dir, &project, &package)?;
+
+    let mut baseline = match released {
+        Some(api) => Some(Version { api, origins: None }),
+        None => match dir.baseline(&project, &comparison, mapping) {
+            Baseline::Outdated(old) => Some(*old),
+            _ => None,
+        },
+    };
+    drop(comparison);
+    let previous = latest.and_then(|provider| project.replace_provider(provider, |warning| reporter.warn(warning)));
+    if let Some(previous) = previous {
+        // A schema that cannot be read is a finding already, and the project's own is the best stand-in.
+        if baseline.is_none() {
+            baseline = Some(planned_version(&project, &package)?);
+        }
+        // An override of something that upstream removed is a symptom, and the removal is the news.
+        package = bump::build(&mut project, previous, true, Unmatched::Ignore, reporter)?;
+        findings.push(Finding::new(Kind::UpstreamMoved, Snapshot::SCHEMA, "differs from the schema that was given"));
+    }
+    let changes = match baseline {
+        Some(old) => changes_since(&old, &project, &package)?,
+        None => Changes::new(Vec::new(), None),
+    };
+    if changes.breaking() > 0 {
+        let message = format!("{} for users of the SDKs", counted(changes.breaking(), "breaking change"));
+        findings.push(Finding::new(Kind::Breaking, format!("{}/schema.json", package.meta.plugin_dir()), message));
+    }
+    super::leak((project, package));
+    Ok((findings, changes))
+}
+
+/// Regenerating cannot undo a break against a release, so that alone has no command.
+fn fix(options: &Options, dir: &ProjectDir, findings: &[Finding]) -> Option<String> {
+    let has = |kind| findings.iter().any(|finding| finding.kind == kind);
+    let schema = options.schema.as_ref().map(|path| shell_word(&path.to_string_lossy()));
+    let flags = [
+        schema.filter(|_| has(Kind::UpstreamMoved)).map(|path| format!("--schema {path}")),
+        (has(Kind::Edited) || has(Kind::Snapshot)).then(|| "--force".to_owned()),
+        has(Kind::Breaking).then(|| "--allow-breaking".to_owned()),
+    ];
+    let flags: Vec<_> = flags.into_iter().flatten().collect();
+    findings.iter().any(|finding| finding.kind != Kind::Breaking).then(|| dir.regenerate_command(&flags.join(" ")))
+}
+
+fn drift(project: &Project, comparison: &Comparison) -> Vec<Finding> {
+    let mut findings: Vec<_> = comparison.differences.iter().flat_map(Finding::of).collect();
+    // The manifest changes with any other file, and is news only alone.
+    if findings.len() > 1 {
+        findings.retain(|finding| finding.kind != Kind::Manifest);
+    }
+    if let Some(stored) = project.stored_lock.as_ref().filter(|stored| stored.tfbridge != project.lock.tfbridge) {
+        findings.retain(|finding| matches!(finding.kind, Kind::Edited | Kind::Missing));
+        let message =
+            format!("tfbridge {} generated this project, and this is {}", stored.tfbridge, project.lock.tfbridge);
+        findings.push(Finding::new(Kind::ToolVersion, LOCK, message));
+    }
+    findings.sort_by(|a, b| (a.kind, &a.path).cmp(&(b.kind, &b.path)));
+    findings
+}
+
+fn add_excerpts(findings: &mut [Finding], dir: &ProjectDir, project: &Project, package: &Package) -> Result<()> {
+    if !findings.iter().any(|finding| finding.kind.has_diff()) {
+        return Ok(());
+    }
+    let emitter = Emitter::new(project, package);
+    let files = emitter.files()?;
+    for group in findings.chunk_by_mut(|a, b| a.kind == b.kind).filter(|group| group[0].kind.has_diff()) {
+        let per_file = group.chunk_by_mut(|a, b| a.path == b.path).filter_map(|same| same.last_mut());
+        for finding in per_file.take(EXCERPTS) {
+            let Some(file) = files.iter().find(|file| file.path == finding.path) else { continue };
+            if let Some(Excerpt { line, diff }) =
+                dir.workspace.versions(file)?.and_then(|(actual, wanted)| Excerpt::of(&actual, &wanted))
+            {
+                (finding.line, finding.diff) = (Some(line), Some(diff));
+            }
+        }
+    }
+    Ok(())
+}

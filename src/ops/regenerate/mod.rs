@@ -1,0 +1,202 @@
+//! `regenerate`: changes a project's inputs, then its files.
+
+mod report;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+pub use report::{Outcome, Report};
+
+use super::acquire::{self, Release, Sources};
+use super::changes::{Changes, changes_since};
+use super::project_dir::{Baseline, ProjectDir};
+use super::{Reporter, bump};
+use crate::compat::{self, Bump};
+use crate::error::{Error, Result, Status};
+use crate::model::{self, Package, Unmatched};
+use crate::plan::{Access, Comparison, State};
+use crate::project::{CONFIG, ConfigFile, LOCK, Project};
+use crate::terraform::{self, Query};
+use crate::text::counted;
+use report::Upstream;
+
+pub struct Options {
+    pub root: PathBuf,
+    /// A version, or `latest`.
+    pub upstream_version: Option<String>,
+    pub sources: Sources,
+    pub allow_breaking: bool,
+    pub drop_kept: bool,
+    /// Overwrite hand edits, and take a damaged snapshot as it is.
+    pub force: bool,
+    pub dry_run: bool,
+}
+
+impl Options {
+    fn names_a_release(&self) -> bool {
+        self.sources.schema.is_some() || self.upstream_version.is_some() || self.sources.binary.is_some()
+    }
+}
+
+pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
+    let dir = ProjectDir::open(&options.root, if options.dry_run { Access::Read } else { Access::Write }, reporter)?;
+    prepare(options, &dir, reporter)?;
+    let mut project = dir.read()?;
+    let config_before = project.config.clone();
+    let kept_before: HashSet<_> = compat::kept_list(&project.lock.kept).into_iter().collect();
+    if project.stored_lock.is_none() {
+        reporter.warn(&format!("`{LOCK}` is missing: its kept names come from the plugin's mapping, but any checksums are lost until the next `--upstream-version`"));
+    }
+
+    let release = options.names_a_release().then(|| obtain(options, &project, reporter)).transpose()?;
+    let update = acquire::update(&mut project, release, &options.sources, &options.root, reporter)?;
+    if options.drop_kept {
+        compat::let_go(&mut project.lock.kept);
+    }
+    let new_schema = update.previous.is_some();
+    let mut package = match update.previous {
+        Some(previous) => bump::build(&mut project, previous, !options.drop_kept, Unmatched::Refuse, reporter)?,
+        None => model::build(&project, Unmatched::Refuse)?,
+    };
+    if let Some(conflict) = update.conflict {
+        return without_pins(options, &dir, &project, &package, conflict);
+    }
+    let (comparison, mapping) = dir.compare_and_record_renames(&mut project, &mut package)?;
+    let upstream = Upstream {
+        from: mapping.as_ref().map_or(&config_before.upstream.version, |mapping| &mapping.upstream_version).clone(),
+        to: project.config.upstream.version.clone(),
+    };
+    if options.upstream_version.is_none() {
+        warn_of_mismatch(&upstream, new_schema, options, &dir, reporter);
+    }
+    comparison.ensure_possible()?;
+
+    let edits = comparison.differences.iter().filter(|difference| difference.loses_work() && !options.force).count();
+    let changes = match dir.baseline(&project, &comparison, mapping) {
+        Baseline::Outdated(old) => changes_since(&old, &project, &package)?,
+        Baseline::Unreadable(error) if !options.allow_breaking && edits == 0 => {
+            let hint = "breaking changes are judged against this file: restore it from version control, or pass `--allow-breaking`";
+            return Err(Error { hints: vec![hint.to_owned()], ..error });
+        }
+        _ => Changes::new(Vec::new(), Some(&package.meta.version.to_string())),
+    };
+    let changes = changes.at_least(if upstream.from == upstream.to && !new_schema { Bump::None } else { Bump::Patch });
+    let stops = stops(options, &changes, edits);
+
+    let mut kept = compat::kept_list(&project.lock.kept);
+    kept.retain(|keeping| !kept_before.contains(keeping));
+    let report = Report::new(&comparison, changes, kept, upstream, stops.is_empty() && !options.dry_run);
+    if report.written {
+        write(comparison, &dir, &config_before, reporter)?;
+    } else {
+        drop(comparison);
+    }
+    super::leak((project, package));
+    Ok(Outcome::Compared { report, stops })
+}
+
+/// Makes sure that the inputs on disk are whole.
+fn prepare(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Result<()> {
+    if dir.workspace.recover()? {
+        if options.dry_run {
+            let error = Error::new("an earlier run was interrupted, and a dry run cannot finish it");
+            return Err(error.hint(format!("run `{}` first", dir.regenerate_command(""))));
+        }
+        reporter.note("finished an earlier run that was interrupted");
+    }
+    match dir.workspace.damaged_snapshot()?.first() {
+        Some(path) if !options.force => Err(Error::new("this copy of upstream is gone or not as tfbridge wrote it")
+            .at(dir.root.join(path).display())
+            .hint("restore `.tfbridge` from version control, or take it as it is with `--force`")
+            .with_status(Status::Finding)),
+        _ => Ok(()),
+    }
+}
+
+/// No file can be planned while the pins conflict, but breaking changes still come first.
+fn without_pins(
+    options: &Options,
+    dir: &ProjectDir,
+    project: &Project,
+    package: &Package,
+    conflict: Error,
+) -> Result<Outcome> {
+    let changes = dir.published(project).and_then(|old| changes_since(&old, project, package)).ok();
+    match changes.and_then(|changes| Some((stops(options, &changes, 0).pop()?, changes))) {
+        Some((stop, changes)) => Ok(Outcome::Unplanned { conflict, changes, stop }),
+        None => Err(conflict),
+    }
+}
+
+/// The release that the options name.
+fn obtain(options: &Options, project: &Project, reporter: &dyn Reporter) -> Result<Release> {
+    let Sources { schema, binary, .. } = &options.sources;
+    let version = match options.upstream_version.as_deref() {
+        Some("latest") if schema.is_some() || binary.is_some() => {
+            return Err(Error::new("`latest` does not say which version a file is")
+                .at("--upstream-version")
+                .hint("give the number"));
+        }
+        None | Some("latest") => None,
+        Some(text) => Some(terraform::parse_version(text).map_err(|error| error.at("--upstream-version"))?),
+    };
+    let config = &project.config;
+    let query = if schema.is_some() { config.query_for_file() } else { Query::from(&config.upstream.address) };
+    acquire::obtain(Some(&Query { version, ..query }), &options.sources, &options.root, reporter)
+}
+
+/// A pinned version and a schema belong together, but only `--upstream-version` moves both.
+fn warn_of_mismatch(
+    upstream: &Upstream,
+    new_schema: bool,
+    options: &Options,
+    dir: &ProjectDir,
+    reporter: &dyn Reporter,
+) {
+    match (&upstream.from, &upstream.to) {
+        (Some(from), Some(to)) if from == to && new_schema => {
+            reporter.warn(&format!(
+                "the schema is new, but the project is still pinned to {to}: give its version with `--upstream-version`"
+            ));
+        }
+        (Some(from), Some(to)) if from != to && !options.names_a_release() => {
+            let command = dir.regenerate_command(&format!("--upstream-version {to}"));
+            reporter.warn(&format!("the config says {to}, but the stored schema is that of {from}: run `{command}`"));
+        }
+        _ => {}
+    }
+}
+
+/// Why nothing may be written.
+fn stops(options: &Options, changes: &Changes, edits: usize) -> Vec<Error> {
+    let breaking = (changes.breaking() > 0 && !options.allow_breaking).then(|| {
+        Error::new(format!("nothing was written, because of {}", counted(changes.breaking(), "breaking change")))
+            .hint(format!("accept with `--allow-breaking`, or restore the old API with overrides in `{CONFIG}`"))
+            .with_status(Status::Breaking)
+    });
+    let edited = (edits > 0).then(|| {
+        Error::new(format!("nothing was written, because edits to {} would be lost", counted(edits, "file")))
+            .hint(format!("keep a file by listing it under `unmanaged` at the top of `{CONFIG}`, or discard the edits with `--force`"))
+            .with_status(Status::Finding)
+    });
+    breaking.into_iter().chain(edited).collect()
+}
+
+fn write(comparison: Comparison, dir: &ProjectDir, config_before: &ConfigFile, reporter: &dyn Reporter) -> Result<()> {
+    // Fetching a provider leaves time enough to save the config in an editor.
+    let place = dir.root.join(CONFIG);
+    if comparison.get(CONFIG).is_some_and(|config| config.state == State::Input)
+        && ConfigFile::read(&place)?.text() != config_before.text()
+    {
+        return Err(Error::new("the file changed while tfbridge was running, so nothing was written")
+            .at(place.display())
+            .hint("run the command again"));
+    }
+    for path in comparison.apply()? {
+        reporter.warn(&format!(
+            "`{path}` changed while tfbridge was running and was left alone: run `{}` again",
+            dir.regenerate_command("")
+        ));
+    }
+    Ok(())
+}
