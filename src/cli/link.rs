@@ -1,4 +1,4 @@
-//! The flags that say where upstream's Go module is.
+//! The flags for Go modules that `new` and `regenerate` share.
 
 use std::path::PathBuf;
 
@@ -36,6 +36,6 @@ pub struct Args {
 impl From<Args> for Options {
     fn from(args: Args) -> Self {
         let Args { source, go_mod, local, module_version, constructor, bridge_version, hold_plugin_go } = args;
-        Self { source, go_mod, local, module_version, constructor, bridge_version, hold_plugin_go }
+        Self { source, go_mod, local, module_version, constructors: constructor, bridge_version, hold_plugin_go }
     }
 }

@@ -131,7 +131,7 @@ impl Bridge {
     }
 
     /// Whether the generated plugin has been compiled with this version.
-    pub fn is_compiled(&self) -> bool {
+    pub fn is_tested(&self) -> bool {
         self.version == DEFAULT
     }
 
@@ -148,7 +148,7 @@ impl Bridge {
     pub fn ceiling(&self, path: &str, with_fork: bool) -> Option<(u64, u64)> {
         let (major, minor) = self.floor(path)?.series();
         match path {
-            PLUGIN_GO if !with_fork && self.is_compiled() => Some((major, minor + 1)),
+            PLUGIN_GO if !with_fork && self.is_tested() => Some((major, minor + 1)),
             PLUGIN_GO => Some((major, minor)),
             SDK if with_fork => Some((major, minor)),
             _ => None,

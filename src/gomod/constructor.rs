@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::bridge::{FRAMEWORK, MUX, PLUGIN_GO, SDK};
-use super::file::is_import_path;
+use super::file::{GoMod, is_import_path};
 use crate::error::{Error, Result};
 
 /// A Go call that makes the provider, or one part of a muxed provider.
@@ -109,6 +109,17 @@ impl Constructor {
         } else {
             Ok(())
         }
+    }
+}
+
+/// The constructors in HashiCorp's templates for new providers, for when only a go.mod is known.
+pub fn guess(go_mod: &GoMod) -> Vec<Constructor> {
+    let sdk = Constructor::new(Kind::Sdkv2, "internal/provider", "Provider()");
+    let framework = Constructor::new(Kind::Framework, "internal/provider", "New(version)()");
+    match (go_mod.requires_directly(FRAMEWORK), go_mod.requires_directly(SDK) && go_mod.requires_directly(MUX)) {
+        (true, true) => vec![sdk, framework],
+        (true, false) => vec![framework],
+        (false, _) => vec![sdk],
     }
 }
 

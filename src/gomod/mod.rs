@@ -11,7 +11,6 @@ pub mod source;
 #[cfg(test)]
 mod tests;
 mod token;
-pub mod tools;
 mod version;
 
 pub use directive::{Directive, Replace, Target};

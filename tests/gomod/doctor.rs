@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::Path;
+use std::process::Stdio;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -146,6 +147,15 @@ fn reads_a_pipe_keeps_the_terminal_safe_and_refuses_a_huge_log() {
     File::create(&log).unwrap().set_len(33 << 20).unwrap();
     assert_contains(&fail(offline().arg("doctor").arg(&log), 2), &["limit of 32 MiB"]);
     assert_contains(&fail(offline().args(["doctor", "-C"]).arg(dir.path()), 2), &["neither a `tfbridge.toml`"]);
+}
+
+#[test]
+fn a_pipe_that_stays_open_and_silent_is_not_waited_for() {
+    let dir = TempDir::new().unwrap();
+    let (reader, _kept_open) = std::io::pipe().unwrap();
+    let result = support::outcome(offline().arg("doctor").stdin(Stdio::from(reader)).env("PATH", "").current_dir(&dir));
+    assert_contains(&result.stderr, &["no log is read", "`tfbridge doctor -`"]);
+    assert_contains(&result.stdout, &["go-missing"]);
 }
 
 /// The report on a repository's go.mod files. With a log, even an empty one, the toolchain is left out.

@@ -246,6 +246,8 @@ fn each_runtime_refuses_what_does_not_fit_it() {
         (&["--runtime", "linked"][..], "--source DIR"),
         (&["--runtime", "linked", "--source", "."], "no go.mod in this folder"),
         (&["--go-mod", "go.mod"], "--runtime linked"),
+        (&["--source", "mistyped"], "mistyped: there is no such folder"),
+        (&["--runtime", "linked", "--source", "mistyped"], "mistyped: there is no such folder"),
     ] {
         assert_contains(
             &fail(offline().args(["new", "--schema"]).arg(schema()).args(args).current_dir(&dir), 2),

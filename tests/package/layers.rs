@@ -53,7 +53,7 @@ fn only_the_command_line_prints_and_only_acquire_runs_programs() {
     let rules = [
         (r"crate::cli|clap::Args|print(ln)?!|io::std(out|err)\(", &["cli"][..]),
         (r"crate::ops", &["cli", "ops"]),
-        (r"Command::new\(", &["ops::acquire", "gomod::tools"]),
+        (r"Command::new\(", &["ops::acquire"]),
     ];
     let modules = modules();
     for (pattern, homes) in rules {

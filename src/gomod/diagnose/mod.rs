@@ -1,9 +1,11 @@
 //! What went wrong with a Go build, from its log or from its go.mod files.
 
-pub mod audit;
+mod audit;
 mod compile;
+mod expected;
 mod modules;
 mod paste;
+mod toolchain;
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -11,10 +13,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 
+pub use audit::Audit;
+pub use expected::{Expected, upstream_checkout};
+pub use toolchain::Toolchain;
+
 use super::bridge::{Bridge, SDK};
 use super::resolve::Pins;
 use super::version::pattern;
-use super::{Author, Directive, Pin, Version};
+use super::{Author, Directive, GoMod, Pin, Version};
+use crate::error::Error;
 use crate::text::MIB;
 
 pub const LOG_LIMIT: u64 = 32 * MIB;
@@ -37,6 +44,10 @@ impl Finding {
         Self { code, cause: cause.into(), evidence: String::new(), fixes: Vec::new() }
     }
 
+    pub fn of_error(code: &'static str, error: &Error) -> Self {
+        Self { fixes: error.hints.clone(), ..Self::new(code, &error.cause) }
+    }
+
     pub fn fix(mut self, fix: impl Into<String>) -> Self {
         self.fixes.push(fix.into());
         self
@@ -54,8 +65,8 @@ pub struct Context<'a> {
     /// Upstream's module path.
     pub upstream: Option<&'a str>,
     pub pins: Option<&'a Pins>,
-    /// Upstream's replaces that `provider/go.mod` should have and does not.
-    pub missing: &'a [Directive],
+    /// `provider/go.mod` as it is.
+    pub go_mod: Option<&'a GoMod>,
     /// Whether tfbridge generated the project.
     pub generated: bool,
 }
@@ -131,9 +142,11 @@ impl Context<'_> {
     fn carry(&self, mut finding: Finding) -> Finding {
         let dropped = self.pins.iter().flat_map(|pins| &pins.dropped).filter(|pin| pin.from == Author::Upstream);
         let dropped: Vec<String> = dropped.map(|pin| format!("`{}`", pin.directive.key().1)).collect();
-        finding.fixes.extend(self.missing.iter().take(5).map(|line| self.restore(&line.to_string())));
+        let missing = self.go_mod.zip(self.pins).map(|(go_mod, pins)| Audit::missing(go_mod, &pins.provider));
+        let missing = missing.unwrap_or_default();
+        finding.fixes.extend(missing.iter().take(5).map(|line| self.restore(&line.to_string())));
         match self.upstream {
-            _ if !self.missing.is_empty() => finding,
+            _ if !missing.is_empty() => finding,
             None => finding.fix(
                 "copy all of upstream's replaces into provider/go.mod, any outside the block too: \
                  `tfbridge doctor -C DIR --go-mod UPSTREAM_GO_MOD` names the missing ones",

@@ -61,7 +61,7 @@ pub fn check(request: &Request, bridge: &Bridge, pins: &mut Pins) -> Vec<Pin> {
             "bridge {} is too old for the generated plugin: give `--tfgen` for a hand-made bridge",
             bridge.version
         ));
-    } else if !bridge.is_compiled() {
+    } else if !bridge.is_tested() {
         let why =
             Bridge::known(&DEFAULT).and_then(|default| excess(request, &default)).filter(|_| bridge.version > DEFAULT);
         pins.warnings.push(match why {

@@ -4,11 +4,13 @@
 //! need has to be repeated here. `docs/pins.md` states the rules.
 
 mod fit;
+mod location;
 mod replaces;
 
 use std::collections::HashSet;
 
 pub use fit::choose_bridge;
+pub use location::{assume_origin, is_bare, location_in, tag_mismatch};
 pub use replaces::is_held_below;
 
 use super::bridge::{BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, PULUMI_SDK, SDK};
@@ -102,10 +104,17 @@ impl Pins {
     }
 }
 
+impl Origin {
+    /// `module` as Go downloads it from `location`, which may be the module's own path.
+    pub fn published(module: &str, location: String, version: Version, commit: Option<String>) -> Self {
+        Self::Published { location: (location != module).then_some(location), version, commit }
+    }
+}
+
 impl Request<'_> {
     /// The generated plugin is known to build without the fork only on the bridge that it was compiled with.
     pub fn uses_fork(&self, bridge: &Bridge) -> bool {
-        self.tfgen || !bridge.is_compiled()
+        self.tfgen || !bridge.is_tested()
     }
 }
 
@@ -169,7 +178,7 @@ fn godebugs(request: &Request) -> Vec<Pin> {
 }
 
 fn requires(request: &Request, bridge: &Bridge) -> Vec<Pin> {
-    let reason = if bridge.is_compiled() { "the bridge" } else { "the bridge, in a version that is untested" };
+    let reason = if bridge.is_tested() { "the bridge" } else { "the bridge, in a version that is untested" };
     let mut requires = vec![Pin::new(Directive::require(BRIDGE, bridge.version.clone()), Author::Tfbridge, reason)];
     let mut imports = if request.tfgen { vec![PULUMI_SDK] } else { [&PLUGIN_IMPORTS[..], &[SDK]].concat() };
     imports.extend(request.upstream.as_ref().map_or(&LAUNCHER_IMPORTS[..], |upstream| &upstream.imports));
@@ -224,9 +233,4 @@ fn one_folder_down(pin: &Pin) -> Pin {
         *folder = replaces::join("..", folder);
     }
     pin
-}
-
-/// Whether a module path names no host, so that Go cannot download it.
-pub fn is_bare(module: &str) -> bool {
-    !module.split('/').next().is_some_and(|host| host.contains('.'))
 }

@@ -3,16 +3,14 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::Options;
-use crate::error::{Error, Result, Status};
-use crate::gomod::bridge::{self, FRAMEWORK, SDK};
-use crate::gomod::constructor::{Constructor, Kind};
-use crate::gomod::{GoMod, SIZE_LIMIT, Version, resolve, source, tools};
+use super::{Options, go, read_go_mod, release};
+use crate::error::{Error, Result};
+use crate::gomod::{GoMod, Version, constructor, resolve, source};
 use crate::ops::Reporter;
 use crate::project::linked::Located;
 use crate::project::{Project, Snapshot};
-use crate::text::Source;
 
+/// Finds upstream's module and constructors, and records them in the project's config, lock and snapshot.
 pub struct Locator<'a> {
     pub options: &'a Options,
     pub project: &'a mut Project,
@@ -25,12 +23,14 @@ impl Locator<'_> {
         let options = self.options;
         let stored = self.project.lock.pins.upstream.clone();
         let checkout = self.project.config.linked.path.as_ref().map(|path| self.root.join(path));
-        let beside = options.go_mod.as_deref().filter(|file| file.ends_with("go.mod")).and_then(Path::parent);
-        let beside = beside.map(|folder| Path::new(".").join(folder)).filter(|folder| source::has_code(folder));
+        let code_beside_go_mod =
+            options.go_mod.as_deref().filter(|file| file.ends_with("go.mod")).and_then(Path::parent);
+        let code_beside_go_mod =
+            code_beside_go_mod.map(|folder| Path::new(".").join(folder)).filter(|folder| source::has_code(folder));
         let no_flags = options.go_mod.is_none() && options.module_version.is_none();
 
-        let mut located = match (options.source.as_ref().or(beside.as_ref()), checkout, stored) {
-            (Some(folder), ..) => self.given_source(folder)?,
+        let mut located = match (options.source.as_ref().or(code_beside_go_mod.as_ref()), checkout, stored) {
+            (Some(folder), ..) => self.locate_source(folder)?,
             (None, Some(folder), Some(stored)) if no_flags && !folder.join("go.mod").exists() => {
                 self.reporter.warn(&format!(
                     "upstream's checkout is not at `{}`, so the pins stay as they were",
@@ -40,7 +40,7 @@ impl Locator<'_> {
             }
             (None, Some(folder), _) if no_flags => self.read_source(&folder)?.1,
             (None, None, Some(stored)) if no_flags && self.is_current(&stored) => stored,
-            (None, _, stored) => self.published(stored.unwrap_or_default())?,
+            (None, _, stored) => self.locate_download(stored.unwrap_or_default())?,
         };
         located.release = self.project.config.upstream.version.clone();
         let config = &self.project.config.linked;
@@ -62,6 +62,7 @@ impl Locator<'_> {
         Ok(())
     }
 
+    /// Whether what the lock has stored still describes the release that the config names.
     fn is_current(&self, stored: &Located) -> bool {
         let config = &self.project.config;
         let has_constructor = !stored.constructors.is_empty() || !config.linked.constructors.is_empty();
@@ -71,9 +72,7 @@ impl Locator<'_> {
     }
 
     fn store_go_mod(&mut self, file: &Path) -> Result<GoMod> {
-        let source = Source::read(file, SIZE_LIMIT)?;
-        let go_mod = GoMod::parse_module(&source.name, &source.text)?;
-        super::warn_of_unknown(&source.name, &go_mod, self.reporter);
+        let (source, go_mod) = read_go_mod(file, self.reporter)?;
         self.project.snapshot.go_mod = Some(source.with_lf().text);
         Ok(go_mod)
     }
@@ -86,28 +85,28 @@ impl Locator<'_> {
             ));
         }
         let go_mod = self.store_go_mod(&folder.join("go.mod"))?;
-        let located = self.read_code(folder, go_mod.module())?;
+        let located = self.detect_constructors(folder, go_mod.module())?;
         Ok((go_mod, located))
     }
 
-    fn read_code(&self, folder: &Path, module: &str) -> Result<Located> {
-        let stated = !self.project.config.linked.constructors.is_empty();
-        let constructors = if stated { Vec::new() } else { source::detect(folder, module)? };
+    fn detect_constructors(&self, folder: &Path, module: &str) -> Result<Located> {
+        let constructors_stated = !self.project.config.linked.constructors.is_empty();
+        let constructors = if constructors_stated { Vec::new() } else { source::detect(folder, module)? };
         let shim = folder.join("shim").is_dir().then(|| "pulumishim".to_owned());
         Ok(Located { constructors, shim, ..Located::default() })
     }
 
-    /// Go downloads what the folder holds if it can, and otherwise builds from the folder.
-    fn given_source(&mut self, folder: &Path) -> Result<Located> {
+    /// From `--source`. If the folder holds a published release, Go downloads that; otherwise it builds from the folder.
+    fn locate_source(&mut self, folder: &Path) -> Result<Located> {
         let (go_mod, mut located) = self.read_source(folder)?;
         let module = go_mod.module();
         let path = relative(self.root, folder)?;
         let inside = !path.starts_with("..");
         let local = self.options.local || inside || self.project.config.linked.path.as_ref() == Some(&path);
-        let release = tools::release(folder, module).filter(|_| !local);
+        let release = release::in_folder(folder, module).filter(|_| !local);
         if let Some(query) = &self.options.module_version {
             let location = release.map_or_else(|| self.location(module, None), |release| release.location);
-            located.version = Some(module_version(&location, query)?);
+            located.version = Some(go::module_version(&location, query)?);
             located.location = Some(location).filter(|location| location != module);
         } else if let Some(release) = release {
             if let Some(wanted) = self.tag().filter(|tag| !release.tags.is_empty() && !release.tags.contains(tag)) {
@@ -134,48 +133,48 @@ impl Locator<'_> {
     }
 
     /// Without a checkout: from a go.mod, or from the module that Go downloads.
-    fn published(&mut self, stored: Located) -> Result<Located> {
+    fn locate_download(&mut self, stored: Located) -> Result<Located> {
         let mut go_mod = match (&self.options.go_mod, &self.project.snapshot.go_mod) {
             (Some(file), _) => self.store_go_mod(file)?,
             (None, Some(text)) => GoMod::parse_module(Snapshot::GO_MOD, text)?,
             (None, None) => return Err(self.project.not_located()),
         };
-        let given = self.options.go_mod.is_some();
+        let go_mod_given = self.options.go_mod.is_some();
         let mut location = self.location(go_mod.module(), stored.location.as_deref());
         let followed_tags = stored.version.as_ref().is_some_and(|version| version.commit().is_none());
         let version = match (&self.options.module_version, self.tag()) {
-            (Some(query), _) => Some(module_version(&location, query)?),
+            (Some(query), _) => Some(go::module_version(&location, query)?),
             _ if stored.version.is_some() && stored.release == self.project.config.upstream.version => {
                 stored.version.clone()
             }
             (None, Some(tag)) if tag.fits(&location) => Some(tag),
             // A module whose path has followed its tags so far has probably moved on to the next `/vN`.
-            (None, Some(tag)) if followed_tags && !given => {
+            (None, Some(tag)) if followed_tags && !go_mod_given => {
                 location = tag.path_for(&location);
                 Some(tag)
             }
-            (None, Some(tag)) => return Err(tag_mismatch(&tag, &location)),
+            (None, Some(tag)) => return Err(resolve::tag_mismatch(&tag, &location)),
             (None, None) => None,
         };
-        let stated = !self.project.config.linked.constructors.is_empty();
+        let constructors_stated = !self.project.config.linked.constructors.is_empty();
         let download = version
             .as_ref()
-            .filter(|_| !(given && stated))
-            .map(|version| tools::download(&location, &version.to_string()));
+            .filter(|_| !(go_mod_given && constructors_stated))
+            .map(|version| go::download(&location, &version.to_string()));
         let mut located = match download {
-            Some(Ok(module)) if given => self.read_code(&module.dir, go_mod.module())?,
+            Some(Ok(module)) if go_mod_given => self.detect_constructors(&module.dir, go_mod.module())?,
             Some(Ok(module)) => {
                 let located;
                 (go_mod, located) = self.read_source(&module.dir)?;
                 located
             }
-            Some(Err(error)) if !given => {
+            Some(Err(error)) if !go_mod_given => {
                 return Err(error
                     .hint("give a Git clone of that version with `--source DIR`, or its go.mod with `--go-mod FILE`"));
             }
-            None if !given => return Err(self.project.not_located()),
-            _ if stated || !stored.constructors.is_empty() => Located { commit: None, ..stored },
-            _ => Located { constructors: guess(&go_mod), assumed: true, ..Located::default() },
+            None if !go_mod_given => return Err(self.project.not_located()),
+            _ if constructors_stated || !stored.constructors.is_empty() => Located { commit: None, ..stored },
+            _ => Located { constructors: constructor::guess(&go_mod), assumed: true, ..Located::default() },
         };
         (located.version, located.location) = (version, Some(location).filter(|location| location != go_mod.module()));
         self.forget_checkout()?;
@@ -188,7 +187,7 @@ impl Locator<'_> {
         let address = &config.upstream.address;
         match config.linked.module.as_deref().or(stored) {
             Some(location) => location.to_owned(),
-            None if resolve::is_bare(module) => tools::location_in(
+            None if resolve::is_bare(module) => resolve::location_in(
                 &format!("github.com/{}/terraform-provider-{}", address.namespace, address.name),
                 module,
             ),
@@ -196,6 +195,7 @@ impl Locator<'_> {
         }
     }
 
+    /// The Git tag that the provider's version has by convention.
     fn tag(&self) -> Option<Version> {
         Version::typed(&self.project.config.upstream.version.as_ref()?.to_string()).ok()
     }
@@ -204,34 +204,6 @@ impl Locator<'_> {
         self.project.config.edit(|document| {
             document.get_mut("linked").and_then(|linked| linked.as_table_like_mut()?.remove("path"));
         })
-    }
-}
-
-/// The version that a tag, a pseudo-version or a commit stands for. Only a commit needs Go.
-pub fn module_version(location: &str, query: &str) -> Result<Version> {
-    if query.len() >= 7 && query.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return Ok(tools::download(location, query)?.version);
-    }
-    let version = Version::typed(query)?;
-    if version.fits(location) { Ok(version) } else { Err(tag_mismatch(&version, location)) }
-}
-
-fn tag_mismatch(tag: &Version, location: &str) -> Error {
-    Error::new(format!("Go cannot use the tag {tag}, since it does not fit the module path `{location}`"))
-        .hint("give a Git clone at that tag with `--source DIR`, or the tag's commit with `--module-version COMMIT`")
-        .hint("or use the `binary` runtime, which needs nothing from upstream's go.mod")
-        .with_status(Status::Finding)
-}
-
-/// What HashiCorp's templates for new providers have.
-fn guess(go_mod: &GoMod) -> Vec<Constructor> {
-    let sdk = Constructor::new(Kind::Sdkv2, "internal/provider", "Provider()");
-    let framework = Constructor::new(Kind::Framework, "internal/provider", "New(version)()");
-    match (go_mod.requires_directly(FRAMEWORK), go_mod.requires_directly(SDK) && go_mod.requires_directly(bridge::MUX))
-    {
-        (true, true) => vec![sdk, framework],
-        (true, false) => vec![framework],
-        (false, _) => vec![sdk],
     }
 }
 

@@ -2,44 +2,41 @@
 //!
 //! Whatever needs Go, Git or upstream's source happens here and is stored, so that `check` needs none of them.
 
+pub mod go;
 mod locate;
+pub mod release;
 
 use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, InlineTable};
 
-pub use locate::module_version;
-
 use crate::error::{Error, Result};
 use crate::gomod::bridge::{self, Bridge};
 use crate::gomod::constructor::Constructor;
-use crate::gomod::{GoMod, Pin, Version, resolve, tools};
+use crate::gomod::{GoMod, Pin, SIZE_LIMIT, Version, resolve};
 use crate::ops::Reporter;
 use crate::project::{Project, Runtime, Snapshot};
-use crate::text::counted;
+use crate::text::{Source, counted};
 
-/// Each is the flag of the same name.
 #[derive(Default)]
 pub struct Options {
+    /// A checkout of upstream.
     pub source: Option<PathBuf>,
+    /// Upstream's go.mod, where there is no checkout.
     pub go_mod: Option<PathBuf>,
+    /// Build from `source` even if Go could download the same commit.
     pub local: bool,
+    /// The tag, pseudo-version or commit for Go to download.
     pub module_version: Option<String>,
-    pub constructor: Vec<Constructor>,
+    /// How the provider is made. Empty to find that in the source.
+    pub constructors: Vec<Constructor>,
     pub bridge_version: Option<Version>,
     pub hold_plugin_go: bool,
 }
 
-pub fn warn_of_unknown(name: &str, go_mod: &GoMod, reporter: &dyn Reporter) {
-    if let Some((line, verb)) = go_mod.unknown.first() {
-        let count = counted(go_mod.unknown.len(), "unknown directive");
-        reporter
-            .warn(&format!("{name}:{line}: ignoring {count}, starting with `{verb}`: correct it if it is a mistake"));
-    }
-}
-
 /// Brings the config, the lock's pins and the stored go.mod up to date. `root` need not exist yet.
 pub fn apply(options: &Options, project: &mut Project, root: &Path, reporter: &dyn Reporter) -> Result<()> {
+    options.check(project)?;
     options.record(project)?;
     let go_mod_before = project.snapshot.go_mod.clone();
     if project.config.plugin.runtime == Runtime::Linked {
@@ -72,29 +69,51 @@ pub fn pin(project: &mut Project, reporter: &dyn Reporter) -> Result<()> {
     Ok(())
 }
 
+/// Reads upstream's go.mod, and warns of directives that tfbridge does not know.
+pub fn read_go_mod(file: &Path, reporter: &dyn Reporter) -> Result<(Source, GoMod)> {
+    let source = Source::read(file, SIZE_LIMIT)?;
+    let go_mod = GoMod::parse_module(&source.name, &source.text)?;
+    if let Some((line, verb)) = go_mod.unknown.first() {
+        let (name, count) = (&source.name, counted(go_mod.unknown.len(), "unknown directive"));
+        reporter
+            .warn(&format!("{name}:{line}: ignoring {count}, starting with `{verb}`: correct it if it is a mistake"));
+    }
+    Ok((source, go_mod))
+}
+
 impl Options {
-    /// Writes into the config those flags that are choices, so that the next run makes them too.
-    fn record(&self, project: &mut Project) -> Result<()> {
+    fn check(&self, project: &Project) -> Result<()> {
+        // The `binary` runtime takes only docs from the source, and a checkout may have none.
+        if let Some(source) = self.source.as_ref().filter(|source| !source.is_dir()) {
+            return Err(Error::new(if source.exists() { "this is not a folder" } else { "there is no such folder" })
+                .at(source.display())
+                .hint("give `--source` the root of the provider's checkout"));
+        }
         let for_linked = self.go_mod.is_some()
             || self.local
             || self.module_version.is_some()
             || self.hold_plugin_go
-            || !self.constructor.is_empty();
+            || !self.constructors.is_empty();
         if for_linked && project.config.plugin.runtime != Runtime::Linked {
             return Err(Error::new("the `binary` runtime needs nothing from upstream's Go module")
                 .hint("leave out the flags for it, or link: `--runtime linked`, or `runtime = \"linked\"` under `[plugin]` in tfbridge.toml"));
         }
+        Ok(())
+    }
+
+    /// Writes into the config those options that are choices, so that the next run makes them too.
+    fn record(&self, project: &mut Project) -> Result<()> {
         if let Some(version) = &self.bridge_version {
             project.config.set("plugin", "bridge-version", version.to_string())?;
         }
         if self.hold_plugin_go {
             project.config.set("linked", "hold-plugin-go", true)?;
         }
-        if !self.constructor.is_empty() {
+        if !self.constructors.is_empty() {
             let table = |part: &Constructor| {
                 InlineTable::from_iter([("kind", part.kind.name()), ("package", &part.package), ("call", &part.call)])
             };
-            project.config.set("linked", "constructors", self.constructor.iter().map(table).collect::<Array>())?;
+            project.config.set("linked", "constructors", self.constructors.iter().map(table).collect::<Array>())?;
         }
         Ok(())
     }
@@ -109,7 +128,7 @@ fn read_unknown_bridge(project: &mut Project, upstream_changed: bool) -> Result<
         pins.bridge_go_mod.clear();
     } else if let Some(version) = version.filter(|version| upstream_changed || pins.bridge.as_ref() != Some(version)) {
         let upstream = GoMod::parse(Snapshot::GO_MOD, project.snapshot.go_mod.as_deref().unwrap_or_default())?;
-        pins.bridge_go_mod = tools::bridge(&version)?.digest(&upstream, &resolve::plugin_imports());
+        pins.bridge_go_mod = go::bridge(&version)?.digest(&upstream, &resolve::plugin_imports());
         pins.bridge = Some(version);
     }
     Ok(())
