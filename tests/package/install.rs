@@ -67,7 +67,7 @@ fn the_crate_and_the_git_repository_install_and_the_readmes_commands_run() {
     let name = concat!("tfbridge-", env!("CARGO_PKG_VERSION"));
     run(Command::new("tar").args(["-xf", &format!("package/{name}.crate")]).current_dir(&from_crate));
     install_and_scaffold(&from_crate, &["--path", name]);
-    install_and_scaffold(&from_git, &["--git", &format!("file://{}", clone.display()), "tfbridge"]);
+    install_and_scaffold(&from_git, &["--git", &format!("file://{}", clone.display())]);
     follow_the_readme(dir.path(), &clone);
 }
 
