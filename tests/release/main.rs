@@ -10,6 +10,7 @@ mod deploy;
 mod extended;
 mod fetch;
 mod integrations;
+mod mirrors;
 mod pages;
 mod sandbox;
 mod workflows;

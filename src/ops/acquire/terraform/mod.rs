@@ -34,11 +34,14 @@ pub struct Fetched {
     pub mirrors: Vec<PathBuf>,
 }
 
-/// Installs a release, or the newest if `query` has no version. `local_mirrors` come before the tool's own sources.
+/// Installs a release, or the newest if `query` has no version.
+///
+/// The release comes from `local_mirrors` if they have it for this machine, and otherwise from the tool's own sources.
+/// The generated build follows the same rule, and `tests/release/mirrors.rs` runs both on the same cases.
 pub fn from_release(tool: &Tool, query: &Query, local_mirrors: &[PathBuf]) -> Result<Fetched> {
     let local_mirrors: Vec<_> = local_mirrors.iter().filter(|mirror| mirror.is_dir()).cloned().collect();
     let mut folder = Folder::new(tool, query)?;
-    if local_mirrors.is_empty() || folder.init(&local_mirrors).is_err() {
+    if local_mirrors.is_empty() || !folder.init_from(&local_mirrors, query)? {
         folder = Folder::new(tool, query)?;
         folder.init(&[]).map_err(|error| explain(error, query, &local_mirrors))?;
     }
@@ -128,6 +131,13 @@ impl<'a> Folder<'a> {
         command.args(only_mirrors.iter().map(|mirror| tool::option("-plugin-dir", mirror)));
         command.env("TF_LOG", "trace").env("TF_LOG_PATH", self.trace_file());
         self.tool.output(command, &format!("install `{}`", self.wanted)).map(drop)
+    }
+
+    /// Installs the provider from `mirrors`. Returns false if they do not have it for this machine.
+    fn init_from(&self, mirrors: &[PathBuf], query: &Query) -> Result<bool> {
+        let Err(error) = self.init(mirrors) else { return Ok(true) };
+        let is_damaged = mirrors::has(&self.trace(), query, &self.tool.platform(self.path())?);
+        if is_damaged { Err(error.hint("replace that package in the mirror, or remove it")) } else { Ok(false) }
     }
 
     fn selection(&self) -> Result<Selection> {

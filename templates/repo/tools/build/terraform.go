@@ -38,14 +38,7 @@ func (p *project) locate(ctx context.Context, work string, target platform) (loc
 	}
 	cli := terraform{ctx, tool, work}
 
-	var mirrored map[string]string
-	var initErr error
-	if dirs := localMirrors(); len(dirs) > 0 {
-		mirrored, _ = p.initialize(cli, dirs)
-	}
-	if len(mirrored) == 0 {
-		mirrored, initErr = p.initialize(cli, nil)
-	}
+	mirrored, initErr := p.search(cli)
 
 	find := func(target platform) (location, error) {
 		switch path, ok := mirrored[target.terraform()]; {
@@ -55,7 +48,7 @@ func (p *project) locate(ctx context.Context, work string, target platform) (loc
 			return location{}, withHint(
 				fmt.Errorf("the mirror has %s %s, but not for %s; it has:\n%s", p.Upstream.Address, p.Upstream.Version, target.terraform(), listing(mirrored)),
 				"add that package and run `tfbridge regenerate --upstream-version %s`, or leave the platform out with PLATFORMS", p.Upstream.Version)
-		case initErr != nil && strings.Contains(initErr.Error(), "checksum"):
+		case isChecksumError(initErr):
 			return location{}, p.withPinHint(initErr)
 		case initErr != nil:
 			return location{}, initErr
@@ -77,6 +70,31 @@ func (p *project) locate(ctx context.Context, work string, target platform) (loc
 		}
 	}
 	return found, err
+}
+
+// search runs `init`, and returns the packages of the mirrors that serve the release.
+//
+// Those are the local mirrors if they have it for this machine, and otherwise the tool's own sources.
+// tfbridge pins the checksums by the same rule.
+func (p *project) search(cli terraform) (map[string]string, error) {
+	dirs := localMirrors()
+	if len(dirs) == 0 {
+		return p.initialize(cli, nil)
+	}
+	local, err := p.initialize(cli, dirs)
+	if err == nil || local[host.terraform()] != "" {
+		return local, err
+	}
+	mirrored, err := p.initialize(cli, nil)
+	// Nothing has it for this machine, but a local mirror may have what another machine pinned.
+	if err != nil && len(mirrored) == 0 && !isChecksumError(err) {
+		return local, err
+	}
+	return mirrored, err
+}
+
+func isChecksumError(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "checksum")
 }
 
 func listing(packages map[string]string) string {
