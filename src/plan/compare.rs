@@ -110,7 +110,14 @@ impl Comparer<'_> {
         differences.extend(changed.into_iter().flatten());
 
         let entries = files.iter().zip(entries).filter_map(|(file, entry)| Some((file.path.clone(), entry?)));
-        let manifest = entries.collect::<Manifest>().render();
+        // An unmanaged file that is no longer generated stays on record, to be removed once it is given back.
+        let orphans =
+            old.paths().filter(|path| !planned.contains_key(&path.to_lowercase()) && self.unmanaged.covers(path));
+        let orphans = orphans.flat_map(|path| {
+            let generated = old.entries(path).iter().filter(|entry| entry.owner == Owner::Generated);
+            generated.map(|entry| (path.to_owned(), entry.clone()))
+        });
+        let manifest = entries.chain(orphans).collect::<Manifest>().render();
         if !holds(&stored, &manifest) {
             differences.push(self.write(MANIFEST, State::Manifest, &stored, &manifest)?);
         }

@@ -15,7 +15,8 @@ use crate::error::{Error, Result};
 
 /// The project is built here and then moved up, so a killed run leaves only this, which the next one clears.
 const DRAFT_DIR: &str = ".tfbridge-new";
-const NOT_SOMEONES: [&str; 4] = [".git", ".DS_Store", DRAFT_DIR, folder_lock::STAND_IN];
+/// What a folder may hold and still count as empty.
+const IGNORED_NAMES: [&str; 4] = [".git", ".DS_Store", DRAFT_DIR, folder_lock::STAND_IN];
 
 /// Writes `files` and their manifest into `root`, which must be new or empty. `progress` is called once per file.
 pub fn create(root: &Path, files: &[PlannedFile], progress: &(dyn Fn() + Sync)) -> Result<()> {
@@ -35,7 +36,7 @@ pub fn create(root: &Path, files: &[PlannedFile], progress: &(dyn Fn() + Sync)) 
     outcome
 }
 
-/// Refuses a folder that holds someone's files. [`create`] does so too; call this to fail before slow work.
+/// Refuses a folder that is not empty. [`create`] does so too; call this to fail before slow work.
 pub fn ensure_vacant(root: &Path) -> Result<()> {
     let failed = |error: io::Error| Error::io("use this as a folder", root, &error).hint("choose another `--out`");
     let entries = match fs::read_dir(root) {
@@ -43,7 +44,7 @@ pub fn ensure_vacant(root: &Path) -> Result<()> {
         entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(failed)?,
     };
     let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
-    let Some(name) = names.filter(|name| !NOT_SOMEONES.contains(&name.as_str())).min() else { return Ok(()) };
+    let Some(name) = names.filter(|name| !IGNORED_NAMES.contains(&name.as_str())).min() else { return Ok(()) };
     let error = Error::new(format!("the folder is not empty: it holds `{name}`")).at(root.display());
     Err(if root.join(MANIFEST).exists() {
         error.hint("it is a project already: update it with `tfbridge regenerate`, or choose another `--out`")

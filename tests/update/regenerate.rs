@@ -100,7 +100,7 @@ fn an_edited_left_over_and_a_file_in_the_way_are_hand_edits_too() {
 }
 
 #[test]
-fn unmanaged_files_are_never_written_or_removed() {
+fn unmanaged_files_are_not_written_or_removed_until_they_are_given_back() {
     let project = project();
     project.write("Makefile", "mine:\n");
     project.replace("tfbridge.toml", "format = 1\n", "format = 1\nunmanaged = ['Makefile', 'sdk/dotnet/*.cs']\n");
@@ -108,6 +108,12 @@ fn unmanaged_files_are_never_written_or_removed() {
     run(project.with_schema("regenerate", &broken_version()).args(["--allow-breaking", "--force"]));
     assert_eq!(project.read("Makefile"), "mine:\n");
     assert!(project.root.join("sdk/dotnet/Old.cs").exists() && !project.root.join("sdk/dotnet/New.cs").exists());
+    project.assert_clean();
+
+    project.replace("tfbridge.toml", ", 'sdk/dotnet/*.cs'", "");
+    assert!(project.findings(1).contains(&"left-over sdk/dotnet/Old.cs".to_owned()));
+    run(project.command("regenerate").arg("--force"));
+    assert!(!project.root.join("sdk/dotnet/Old.cs").exists() && project.root.join("sdk/dotnet/New.cs").exists());
     project.assert_clean();
 }
 
