@@ -69,8 +69,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `text` as one word of a shell command.
+/// One word for `sh`.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = !text.starts_with('-') && text.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@+".contains(c)) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }

@@ -27,15 +27,6 @@ pub fn yaml(text: &str) -> String {
     out + "\""
 }
 
-/// One word for `sh`.
-pub fn shell(text: &str) -> String {
-    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@+".contains(c)) {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
-}
-
 /// The words of `text` on one line.
 pub fn line(text: &str) -> String {
     let words: Vec<_> =

@@ -6,8 +6,8 @@ use super::escape;
 use super::example::Example;
 use crate::model::{Metadata, Package};
 use crate::project::{Language, Project, Runtime};
-use crate::terraform::Address;
-use crate::terraform::tool_names;
+use crate::terraform::{Address, tool_names};
+use crate::text::shell_word;
 
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
@@ -97,7 +97,7 @@ impl<'a> Repo<'a> {
         let upstream = &config.upstream;
         let linked = config.plugin.runtime == Runtime::Linked;
         let has = |language| meta.languages.contains(&language);
-        let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", escape::shell(url)));
+        let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", shell_word(url)));
         // The public registries take a provider only from a repository of this name.
         let Address { host, namespace, name } = &upstream.address;
         let on_github = PUBLIC_REGISTRIES
@@ -123,11 +123,11 @@ impl<'a> Repo<'a> {
                 binary: upstream.binary.is_some(),
                 license: upstream.license.as_deref().map(escape::line),
                 repository: source.as_deref().map(escape::line),
-                clone_url: source.filter(|_| linked).as_deref().map(escape::shell),
+                clone_url: source.filter(|_| linked).as_deref().map(shell_word),
             },
             tfbridge: Generator {
                 version: crate::VERSION,
-                repository: config.tfbridge.repository.as_deref().map(escape::shell),
+                repository: config.tfbridge.repository.as_deref().map(shell_word),
             },
             toolchains: TOOLCHAINS,
             sdks: meta.languages.iter().map(|&language| SdkView::new(language, meta)).collect(),
@@ -162,6 +162,6 @@ impl SdkView {
             }
             Language::Go => ("Go", "go get", meta.go_import_path()),
         };
-        Self { id: language.name(), title, install: format!("{command} {}", escape::shell(&package)) }
+        Self { id: language.name(), title, install: format!("{command} {}", shell_word(&package)) }
     }
 }
