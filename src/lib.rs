@@ -15,6 +15,8 @@ mod model;
 mod ops;
 mod plan;
 mod project;
+mod published;
+mod pulumi;
 mod terraform;
 mod text;
 

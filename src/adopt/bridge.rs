@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::gomod::{GoMod, SIZE_LIMIT};
+use crate::pulumi::Api;
 use crate::terraform::MAX_SCHEMA_BYTES;
 use crate::text::Source;
 
@@ -14,7 +15,7 @@ pub struct Bridge {
     pub dir: PathBuf,
     pub schema_file: Source,
     pub name: String,
-    pub(super) schema: Value,
+    pub(super) api: Api,
     /// `bridge-metadata.json`, or null.
     pub(super) metadata: Value,
     /// The answers given to the cookiecutter template, or null.
@@ -27,12 +28,7 @@ impl Bridge {
     pub fn read(dir: &Path) -> Result<Self> {
         let plugin = plugin_folder(dir)?;
         let schema_file = Source::read(&plugin.join("schema.json"), MAX_SCHEMA_BYTES)?;
-        let schema = json(&schema_file)?;
-        let Some(name) = schema["name"].as_str().map(str::to_owned) else {
-            return Err(Error::new("this is not a Pulumi schema: it has no `name`")
-                .at(schema_file.name)
-                .hint(REBUILD_HINT));
-        };
+        let api = Api::parse(&schema_file).map_err(|error| Error { hints: vec![REBUILD_HINT.to_owned()], ..error })?;
         let first_json = |paths: &[PathBuf]| match paths.iter().find(|path| path.is_file()) {
             Some(path) => Source::read(path, MAX_SCHEMA_BYTES).and_then(|source| json(&source)),
             None => Ok(Value::Null),
@@ -48,8 +44,8 @@ impl Bridge {
             answers: answers.get("cookiecutter").unwrap_or(&answers).clone(),
             go_mods: go_mods.iter().filter(|path| path.is_file()).map(read_go_mod).collect::<Result<_>>()?,
             schema_file,
-            name,
-            schema,
+            name: api.name.clone(),
+            api,
         })
     }
 }

@@ -27,14 +27,15 @@ const KEYS: [(&str, &str, &str, &str); 10] = [
 pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
     let mut notes = Vec::new();
     let config = &mut project.config;
-    let said =
-        |pointer: &str, answer: &str| text(bridge.schema.pointer(pointer)).or_else(|| text(bridge.answers.get(answer)));
+    let said = |pointer: &str, answer: &str| {
+        text(bridge.api.settings.pointer(pointer)).or_else(|| text(bridge.answers.get(answer)))
+    };
     let mut values: Vec<_> = KEYS
         .iter()
         .filter_map(|(table, key, pointer, answer)| Some((*table, *key, said(pointer, answer)?.to_owned())))
         .collect();
 
-    let namespaces = &bridge.schema["language"]["csharp"]["namespaces"];
+    let namespaces = &bridge.api.settings["language"]["csharp"]["namespaces"];
     let root = said("/language/csharp/rootNamespace", "provider_dotnet_rootnamespace").unwrap_or("Pulumi");
     let default = Metadata::new(config)?;
     let dotnet = format!("{root}.{}", text(namespaces.get(&bridge.name)).unwrap_or(&default.dotnet_name));
@@ -53,7 +54,7 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
             notes.push(format!("`{value}` cannot be `{table}.{key}`: set that key yourself."));
         }
     }
-    let keywords: toml_edit::Array = strings(&bridge.schema["keywords"]).collect();
+    let keywords: toml_edit::Array = strings(&bridge.api.settings["keywords"]).collect();
     if !keywords.is_empty() {
         config.set("package", "keywords", keywords)?;
     }
@@ -67,7 +68,7 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
     }
 
     // tfgen stamps the version at build time, so mostly only the major one, in the Go paths, is known.
-    let version = said("/version", "").and_then(|version| parse_version(version).ok()).unwrap_or_else(|| {
+    let version = bridge.api.version.as_deref().and_then(|version| parse_version(version).ok()).unwrap_or_else(|| {
         let major = go.and_then(|(module, _)| path_major(module).ok().flatten());
         let version = major.map_or(default.version, |major| semver::Version::new(major, 0, 0));
         notes.push(format!(

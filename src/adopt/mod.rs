@@ -3,9 +3,9 @@
 mod bridge;
 mod identity;
 mod leftovers;
+mod members;
 mod pairing;
 mod properties;
-mod spec;
 mod tokens;
 
 use serde_json::Value;

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::spec::{Members, skeleton};
+use super::members::{Members, skeleton};
 use super::{Bridge, entries};
 use crate::model::{Entity, Package, Section, Token, singular};
+use crate::pulumi;
 
 /// A guess from properties alone needs this many in common, and this share of all.
 const MIN_COMMON_PROPERTIES: usize = 3;
@@ -15,7 +16,7 @@ const MIN_SIMILARITY: f64 = 0.75;
 /// A published resource or function that upstream still has.
 pub struct Pair<'a> {
     pub token: Token,
-    pub spec: &'a Value,
+    pub spec: &'a pulumi::Entity,
     /// Earlier tokens that are published as copies of it.
     pub copies: Vec<String>,
 }
@@ -27,9 +28,10 @@ impl<'a> Pairs<'a> {
     /// `defaults` is the package with no token overridden.
     pub fn new(bridge: &'a Bridge, defaults: &Package) -> Self {
         let mut pairs = BTreeMap::new();
-        for (section, key, history_key) in
-            [(Section::Resources, "resources", "resources"), (Section::DataSources, "functions", "datasources")]
-        {
+        for (section, published, key, history_key) in [
+            (Section::Resources, &bridge.api.resources, "resources", "resources"),
+            (Section::DataSources, &bridge.api.functions, "functions", "datasources"),
+        ] {
             let upstream: Vec<_> = defaults
                 .entities()
                 .filter(|(of, ..)| *of == section)
@@ -37,23 +39,20 @@ impl<'a> Pairs<'a> {
                 .collect();
             let recorded =
                 recorded_names(&bridge.metadata["renames"][key], &bridge.metadata["auto-aliasing"][history_key]);
-            let mut published: Vec<_> = entries(&bridge.schema[key])
-                .filter_map(|(text, spec)| Some((Token::parse(&bridge.name, text)?, spec)))
-                .collect();
+            let mut published: Vec<_> =
+                published.iter().filter_map(|(text, spec)| Some((Token::parse(&bridge.name, text)?, spec))).collect();
             // What the metadata names is taken before any guess, and a deprecated copy comes after its original.
-            published.sort_by_key(|(token, spec)| {
-                (!recorded.contains_key(&*token.text), spec.get("deprecationMessage").is_some())
-            });
+            published.sort_by_key(|(token, spec)| (!recorded.contains_key(&*token.text), spec.deprecated));
 
             for (token, spec) in published {
                 let is_free = |entity: &Entity| !pairs.contains_key(&(section, entity.terraform_name.clone()));
                 let name = match recorded.get(&*token.text) {
                     Some(name) => upstream.iter().map(|(_, entity)| &entity.terraform_name).find(|known| known == name),
                     None => by_name(&bridge.name, &token, &upstream)
-                        .filter(|entity| is_free(entity) || spec.get("deprecationMessage").is_some())
+                        .filter(|entity| is_free(entity) || spec.deprecated)
                         .or_else(|| {
                             by_properties(
-                                Members::of_entity(section, "", spec),
+                                Members::of_entity("", spec),
                                 upstream.iter().map(|(_, entity)| *entity).filter(|entity| is_free(entity)),
                             )
                         })

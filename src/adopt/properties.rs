@@ -2,17 +2,18 @@
 
 use serde_json::Value;
 
+use super::members::{Members, skeleton};
 use super::pairing::Pairs;
-use super::spec::{Members, collections, csharp_name, leaf, skeleton};
-use super::{Bridge, entries, strings};
+use super::{Bridge, entries};
 use crate::model::{self, Field, Package, Property, Section, Shape, Type, join};
 use crate::project::{EntityOverride, Literal, NumberType, Overrides};
+use crate::pulumi;
 
 /// What tfgen does to a whole provider: it hides `id` and SDKv2's `timeouts`, and auto-names only if asked to.
 pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, overrides: &mut Overrides) {
     let (mut hides_timeouts, mut auto_names) = (Vec::new(), Vec::new());
     for (section, _, entity, pair) in pairs.of(defaults) {
-        let members = Members::of_entity(section, &pair.token.text, pair.spec);
+        let members = Members::of_entity(&pair.token.text, pair.spec);
         for field in &entity.fields {
             let name = published_name(bridge, members, field);
             let key = (section, entity.terraform_name.as_str());
@@ -65,7 +66,7 @@ fn set_by_majority(
 /// Adds an override for each difference between `package` and what was published.
 pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut Overrides) {
     let provider_token = format!("{}:index:Provider", bridge.name);
-    let provider = Members::of_entity(Section::Provider, &provider_token, &bridge.schema["provider"]);
+    let provider = Members::of_entity(&provider_token, &bridge.api.provider);
     let mut walk = Walk { bridge, package, overrides, section: Section::Provider, entity: "" };
     walk.object(&package.provider.upstream.fields, &package.provider.properties, provider, "", false);
 
@@ -74,13 +75,7 @@ pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut 
     for (section, entity, properties) in resources.chain(functions).filter(|(_, entity, _)| !entity.is_copy) {
         if let Some(pair) = pairs.0.get(&(section, entity.terraform_name.clone())) {
             (walk.section, walk.entity) = (section, &entity.terraform_name);
-            walk.object(
-                &entity.fields,
-                properties,
-                Members::of_entity(section, &pair.token.text, pair.spec),
-                "",
-                false,
-            );
+            walk.object(&entity.fields, properties, Members::of_entity(&pair.token.text, pair.spec), "", false);
         }
     }
 }
@@ -115,7 +110,7 @@ impl Walk<'_> {
                 continue;
             };
 
-            let flipped = match (&field.shape, depth(&property.ty).cmp(&collections(spec))) {
+            let flipped = match (&field.shape, depth(&property.ty).cmp(&spec.ty.depth())) {
                 (Shape::List(_), std::cmp::Ordering::Greater) => Some(true),
                 (Shape::One(_), std::cmp::Ordering::Less) => Some(false),
                 _ => None,
@@ -124,13 +119,15 @@ impl Walk<'_> {
             let renamed = flipped.is_none() && name != field.name;
             settings.max_items_one = flipped.or(settings.max_items_one);
             settings.name = renamed.then(|| name.to_owned()).or(settings.name.take());
-            if leaf(spec)["type"] == "integer" && *innermost(&property.ty) == Type::Number {
+            if spec.ty.leaf().is("integer") && *innermost(&property.ty) == Type::Number {
                 settings.number_type = Some(NumberType::Integer);
             }
-            if spec["secret"] == true && !field.secret {
+            if spec.secret && !field.secret {
                 settings.secret = Some(true);
             }
-            if let Some(member) = csharp_name(spec).filter(|member| property.csharp_name.as_deref() != Some(member)) {
+            if let Some(member) =
+                spec.csharp_name.as_deref().filter(|member| property.csharp_name.as_deref() != Some(member))
+            {
                 settings.csharp_name = Some(member.to_owned());
             }
 
@@ -146,7 +143,7 @@ impl Walk<'_> {
             }
 
             if let (Some(object), Some(id), Some(nested)) =
-                (field.shape.object(), property.ty.object(), Members::of_type(self.bridge, spec))
+                (field.shape.object(), property.ty.object(), Members::of_type(&self.bridge.api, spec))
             {
                 let type_name = nested.token.rsplit(':').next().unwrap_or_default();
                 let moved = moved || renamed || flipped.is_some();
@@ -186,8 +183,8 @@ fn published_name<'a>(bridge: &'a Bridge, members: Members<'a>, field: &Field) -
 }
 
 /// The variables and the value that supply an input, where the field can take them.
-fn defaults(spec: &Value, field: &Field) -> (Vec<String>, Option<Literal>) {
-    let value = &spec["default"];
+fn defaults(spec: &pulumi::Property, field: &Field) -> (Vec<String>, Option<Literal>) {
+    let value = spec.default.as_ref().unwrap_or(&Value::Null);
     let default = match field.shape {
         _ if !field.is_input() => return (Vec::new(), None),
         Shape::Bool => value.as_bool().map(Literal::Bool),
@@ -195,7 +192,7 @@ fn defaults(spec: &Value, field: &Field) -> (Vec<String>, Option<Literal>) {
         Shape::String => value.as_str().map(|text| Literal::String(text.to_owned())),
         _ => return (Vec::new(), None),
     };
-    (strings(&spec["defaultInfo"]["environment"]).map(str::to_owned).collect(), default)
+    (spec.env.clone(), default)
 }
 
 fn depth(ty: &Type) -> usize {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::Bridge;
 use super::pairing::Pairs;
-use super::spec::csharp_name;
 use crate::model::{Package, Section, Token};
 use crate::project::Overrides;
 
@@ -26,7 +25,7 @@ pub fn carry_modules(pairs: &Pairs, overrides: &mut Overrides) {
 
 /// States each token that `package`, which has the modules, still spells otherwise.
 pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut Overrides) {
-    let is_published = |token: &str| bridge.schema["resources"].get(token).is_some();
+    let is_published = |token: &str| bridge.api.resources.contains_key(token);
     for (section, ours, entity, pair) in pairs.of(package) {
         let (theirs, settings) = (&pair.token, overrides.entity(section, &entity.terraform_name));
         if *theirs != Token::new(&bridge.name, &theirs.module, &theirs.name) {
@@ -37,11 +36,9 @@ pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut 
         }
         settings.deprecated_tokens = (!pair.copies.is_empty()).then(|| pair.copies.clone());
         if section == Section::Resources {
-            let aliases = pair.spec["aliases"].as_array().into_iter().flatten();
-            let aliases = aliases.filter_map(|alias| alias.get("type").unwrap_or(alias).as_str());
-            let aliases: Vec<_> = aliases.filter(|alias| !is_published(alias)).map(str::to_owned).collect();
+            let aliases: Vec<_> = pair.spec.aliases.iter().filter(|alias| !is_published(alias)).cloned().collect();
             settings.aliases = (!aliases.is_empty()).then_some(aliases);
-            settings.csharp_name = csharp_name(pair.spec).map(str::to_owned);
+            settings.csharp_name.clone_from(&pair.spec.csharp_name);
         }
     }
 

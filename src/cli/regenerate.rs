@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::report::{self, Format};
 use super::ui::Ui;
 use super::{docs, link};
-use crate::compat::{Keeping, quoted};
+use crate::compat::{KeptEntry, quoted};
 use crate::error::{Result, Status};
 use crate::ops::acquire::Sources;
 use crate::ops::regenerate::{self, Outcome, Report};
@@ -125,7 +125,7 @@ impl Report {
                 _ => String::new(),
             },
             self.changes.render(format, all) + "\n",
-            list("Kept as published, in the lock", self.kept.iter().map(Keeping::sentence).collect()),
+            list("Kept as published, in the lock", self.kept.iter().map(KeptEntry::sentence).collect()),
             list(if self.written { "Corrected in go.mod" } else { "To correct in go.mod" }, pins.collect()),
             list(edits_title, edits.collect()),
             format!(

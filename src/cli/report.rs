@@ -9,6 +9,7 @@ use super::ui::{Ui, printable};
 use crate::compat::{Bump, Change, Kind, quoted};
 use crate::error::{Result, Status};
 use crate::ops::changes::Changes;
+use crate::project::CONFIG;
 
 /// Raised when a key changes its meaning or goes away. New keys and new values may come without that.
 const JSON_FORMAT: u32 = 1;
@@ -42,7 +43,23 @@ impl Changes {
             let title = format!("{} changes", heck::AsTitleCase(group[0].severity.name()));
             text += &list(format, &title, group.len(), &lines);
         }
-        text + &self.verdict()
+        text + &self.restoring_overrides(format, all) + &self.verdict()
+    }
+
+    /// The overrides that would undo what looks like a rename upstream, ready to paste.
+    fn restoring_overrides(&self, format: Format, all: bool) -> String {
+        let tables: Vec<_> = self.changes.iter().filter_map(|change| change.restore.clone()).collect();
+        if tables.is_empty() {
+            return String::new();
+        }
+        let tables = if all { tables } else { within_budget(tables) }.join("\n");
+        // Indented, it is a code block in Markdown that no name can end.
+        let indent = if format == Format::Markdown { "    " } else { "  " };
+        let lines = tables.lines().map(|line| format!("{indent}{line}").trim_end().to_owned() + "\n");
+        format!(
+            "If upstream only renamed them, add this to `{CONFIG}` to keep the published names:\n\n{}\n",
+            lines.collect::<String>()
+        )
     }
 
     fn verdict(&self) -> String {

@@ -3,7 +3,7 @@
 use semver::Version;
 use serde::Serialize;
 
-/// In the order of a report.
+/// Sorted as a report lists them, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
@@ -16,6 +16,10 @@ pub enum Severity {
 
 impl Severity {
     pub const ALL: [Self; 3] = [Self::Breaking, Self::Notable, Self::Compatible];
+
+    pub fn is_graver_than(self, other: Self) -> bool {
+        self < other
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -61,9 +65,32 @@ impl Kind {
     /// The usual severity.
     pub fn severity(self) -> Severity {
         match self {
-            kind if kind <= Self::GoRenamed => Severity::Breaking,
-            kind if kind <= Self::SdkChanged => Severity::Notable,
-            _ => Severity::Compatible,
+            Self::Removed
+            | Self::Renamed
+            | Self::TokenChanged
+            | Self::ShapeChanged
+            | Self::TypeChanged
+            | Self::TypeRenamed
+            | Self::InputRemoved
+            | Self::OutputRemoved
+            | Self::InputRequired
+            | Self::OutputOptional
+            | Self::SignatureChanged
+            | Self::SecretLost
+            | Self::CsharpRenamed
+            | Self::GoRenamed
+            | Self::SdkChanged => Severity::Breaking,
+            Self::SecretGained
+            | Self::Deprecated
+            | Self::OutputRequired
+            | Self::DefaultChanged
+            | Self::AliasRemoved => Severity::Notable,
+            Self::Added
+            | Self::InputAdded
+            | Self::OutputAdded
+            | Self::InputOptional
+            | Self::Undeprecated
+            | Self::DescriptionChanged => Severity::Compatible,
         }
     }
 
@@ -97,13 +124,16 @@ pub struct Change {
     pub terraform: Option<String>,
     /// Names in it stand in backticks, and hold none.
     pub message: String,
+    /// Lines for `tfbridge.toml` that would undo the change, where tfbridge can tell them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restore: Option<String>,
 }
 
 impl Change {
     /// Where it is, as a program would write it: `Rig.hook.tonnes`.
     pub fn place(&self) -> String {
         let owner = match (&self.token, self.subject) {
-            (Some(token), _) => super::api::sdk_name(token),
+            (Some(token), _) => crate::pulumi::sdk_name(token),
             (None, Subject::Provider) => "Provider".to_owned(),
             (None, Subject::Config) => "config".to_owned(),
             (None, _) => "package".to_owned(),

@@ -1,114 +1,115 @@
-//! The changes between two Pulumi schemas: the package, and its resources and functions as wholes.
+//! The changes between two versions: the package, and its resources and functions as wholes.
 
 use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use super::api::{Api, Entity, sdk_name};
 use super::change::{Change, Kind, Severity, Subject, quoted};
-use super::origins::{Origin, Origins};
 use super::pairing::Pairing;
 use super::properties::{Members, Place, Walk};
-use super::{Both, go_names};
+use super::{Both, go_names, lookalikes};
+use crate::project::Language;
+use crate::published::Published;
+use crate::pulumi::{Api, Entity, sdk_name};
 
-/// The setting of each language that says what users install and import.
-const SDK_NAMES: [(&str, &str); 4] =
-    [("nodejs", "packageName"), ("python", "packageName"), ("go", "importBasePath"), ("csharp", "rootNamespace")];
+/// Two versions, and what decides how grave a change between them is.
+#[derive(Clone, Copy)]
+pub struct Versions<'a> {
+    published: Both<&'a Published>,
+    pub apis: Both<&'a Api>,
+    /// Set while the lock has yet to keep anything. A change that it always prevents then does not count as breaking.
+    pub is_preview: bool,
+}
 
-/// One version of a package.
-pub struct Version {
-    pub api: Api,
-    /// With them a name that moved is one change. Without them only aliases and plurals show that it moved.
-    pub origins: Option<Origins>,
+impl Versions<'_> {
+    pub fn both_have(&self, language: Language) -> bool {
+        self.published.old.languages.contains(language.name()) && self.published.new.languages.contains(language.name())
+    }
 }
 
 /// Every change, breaking ones first.
-pub fn diff(old: &Version, new: &Version) -> Vec<Change> {
-    let apis = Both { old: &old.api, new: &new.api };
-    let origins = Both { old: old.origins.as_ref(), new: new.origins.as_ref() };
-    let mut changes = sdks(apis);
-    changes.extend(settings(apis, origins.map(|origins| Some(&origins?.provider))));
-    let resources = origins.map(|origins| Some(&origins?.resources));
-    changes.extend(entities(apis, Subject::Resource, apis.map(|api| &api.resources), resources));
-    let functions = origins.map(|origins| Some(&origins?.functions));
-    changes.extend(entities(apis, Subject::Function, apis.map(|api| &api.functions), functions));
-    changes.extend(go_names::moved(apis));
+pub fn diff(old: &Published, new: &Published) -> Vec<Change> {
+    compare(Both { old, new }, false)
+}
+
+/// The same for the packages of two upstream releases, each built without regard to the other.
+pub fn preview_bump(old: &Published, new: &Published) -> Vec<Change> {
+    compare(Both { old, new }, true)
+}
+
+fn compare(published: Both<&Published>, is_preview: bool) -> Vec<Change> {
+    let apis = published.map(|it| &it.api);
+    let versions = Versions { published, apis, is_preview };
+    let mut changes = package(versions);
+    changes.extend(settings(versions));
+    changes.extend(entities(versions, Subject::Resource, apis.map(|api| &api.resources)));
+    changes.extend(entities(versions, Subject::Function, apis.map(|api| &api.functions)));
+    if versions.both_have(Language::Go) {
+        changes.extend(go_names::moved(apis));
+    }
     changes.sort();
     changes.dedup();
     changes
 }
 
-fn sdks(apis: Both<&Api>) -> Vec<Change> {
-    let mut walk = Walk::new(apis, Subject::Package, None);
-    let place = Place::default();
-    if apis.old.name != apis.new.name {
-        walk.report(&place, Kind::Renamed, format!("{} is now {}", quoted(&apis.old.name), quoted(&apis.new.name)));
+fn package(versions: Versions) -> Vec<Change> {
+    let mut walk = Walk::new(versions, Subject::Package, None);
+    let (place, Both { old, new }) = (Place::default(), versions.published);
+    if old.api.name != new.api.name {
+        walk.report(&place, Kind::Renamed, format!("{} is now {}", quoted(&old.api.name), quoted(&new.api.name)));
     }
-    for (language, key) in SDK_NAMES {
-        let Both { old, new } = apis.map(|api| api.language.get(language).map(|settings| settings[key].as_str()));
-        match (old, new) {
-            (Some(_), None) => walk.report(&place, Kind::SdkChanged, format!("no longer has a {language} SDK")),
-            (Some(Some(old)), Some(Some(new))) if old != new => {
-                walk.report(
-                    &place,
-                    Kind::SdkChanged,
-                    format!("the {language} SDK moved from {} to {}", quoted(old), quoted(new)),
-                );
-            }
-            _ => {}
+    if old.is_schema_only == new.is_schema_only {
+        for language in old.languages.difference(&new.languages) {
+            walk.report(&place, Kind::SdkChanged, format!("no longer has a {language} SDK"));
+        }
+        for language in new.languages.difference(&old.languages) {
+            walk.report(&place, Kind::Added, format!("has a new {language} SDK"));
         }
     }
     walk.finish()
 }
 
-/// The provider and the stack configuration hold the same settings, so a change to both is told once.
-fn settings(apis: Both<&Api>, origins: Both<Option<&Origin>>) -> Vec<Change> {
-    let place = Place::root(origins, apis.map(|_| "Provider".to_owned()));
-    let mut provider = Walk::new(apis, Subject::Provider, None);
-    whole(&mut provider, &place, apis.map(|api| &api.provider));
-    provider.members(place.clone(), apis.map(|api| Members::of_provider(&api.provider)));
+/// The provider and the stack configuration hold the same settings, so a change to both is reported once.
+fn settings(versions: Versions) -> Vec<Change> {
+    let providers = versions.apis.map(|api| &api.provider);
+    let place = Place::root(providers.map(Some), providers.map(|_| "Provider".to_owned()));
+    let mut provider = Walk::new(versions, Subject::Provider, None);
+    whole(&mut provider, &place, providers);
+    provider.members(place.clone(), providers.map(Members::of_provider));
     let mut changes = provider.finish();
 
-    let mut config = Walk::new(apis, Subject::Config, None);
-    config.members(place, apis.map(|api| Members::of_config(&api.config.variables)));
-    let told: HashMap<_, _> = changes.iter().rev().map(|change| (change.path.clone(), change.severity)).collect();
-    changes.extend(
-        config.finish().into_iter().filter(|change| told.get(&change.path).is_none_or(|told| change.severity < *told)),
-    );
+    let mut config = Walk::new(versions, Subject::Config, None);
+    config.members(place, versions.apis.map(|api| Members::of_config(&api.config)));
+    let gravest: HashMap<_, _> = changes.iter().rev().map(|change| (change.path.clone(), change.severity)).collect();
+    let is_news = |change: &Change| gravest.get(&change.path).is_none_or(|it| change.severity.is_graver_than(*it));
+    changes.extend(config.finish().into_iter().filter(is_news));
     changes
 }
 
-fn entities(
-    apis: Both<&Api>,
-    subject: Subject,
-    tables: Both<&BTreeMap<String, Entity>>,
-    origins: Both<Option<&Origin>>,
-) -> Vec<Change> {
+fn entities(versions: Versions, subject: Subject, tables: Both<&BTreeMap<String, Entity>>) -> Vec<Change> {
     let Both { old, new } = tables.map(|table| table.keys().map(String::as_str));
-    // A deprecated copy, which has no origin, goes on serving the programs that use its token.
-    let is_copy = |token: &&str| origins.new.is_some() && Origin::name_in(origins.new, token).is_none();
+    // A deprecated copy, which has no Terraform name, goes on serving the programs that use its token.
+    let is_copy =
+        |token: &&str| versions.published.new.has_terraform_names() && tables.new[*token].terraform_name.is_none();
     let pairing = Pairing::new(old, new)
         .by(Some, |token| Some(token).filter(is_copy))
-        .by(|token| Origin::name_in(origins.old, token), |token| Origin::name_in(origins.new, token))
+        .by(|token| tables.old[token].terraform_name.as_ref(), |token| tables.new[token].terraform_name.as_ref())
         .by_name()
         .by(Some, |token| tables.new[token].aliases.iter().map(String::as_str))
         .by(|token| Some(sdk_name(token)), |token| Some(sdk_name(token)));
     let place = |tokens: Both<&str>| {
-        Place::root(origins.zip(tokens).map(|(origin, token)| origin?.children.get(token)), tokens.map(sdk_name))
+        Place::root(Both { old: tables.old.get(tokens.old), new: tables.new.get(tokens.new) }, tokens.map(sdk_name))
     };
     let noun = if subject == Subject::Resource { "resource" } else { "function" };
 
     let compared = pairing.pairs.par_iter().flat_map_iter(|&(old, new)| {
-        let (mut walk, place) = (Walk::new(apis, subject, Some(old)), place(Both { old, new }));
+        let (mut walk, place) = (Walk::new(versions, subject, Some(old)), place(Both { old, new }));
         let entities = Both { old: &tables.old[old], new: &tables.new[new] };
         if old != new {
             token_change(&mut walk, &place, Both { old, new }, subject == Subject::Resource, entities.new);
         }
         whole(&mut walk, &place, entities);
-        if subject == Subject::Function
-            && entities.old.inputs.properties.is_empty()
-            && !entities.new.inputs.properties.is_empty()
-        {
+        if subject == Subject::Function && entities.old.inputs.is_empty() && !entities.new.inputs.is_empty() {
             walk.report(
                 &place,
                 Kind::SignatureChanged,
@@ -119,15 +120,23 @@ fn entities(
         walk.finish()
     });
     let mut changes: Vec<Change> = compared.collect();
-    let removed = pairing
-        .removed
-        .iter()
-        .map(|&token| (token, Both { old: token, new: "" }, Kind::Removed, format!("{noun} removed")));
-    let added =
-        pairing.added.iter().map(|&token| (token, Both { old: "", new: token }, Kind::Added, format!("new {noun}")));
-    for (token, tokens, kind, message) in removed.chain(added) {
-        let mut walk = Walk::new(apis, subject, Some(token));
-        walk.report(&place(tokens), kind, message);
+
+    let renamed = lookalikes::find(Both { old: &pairing.removed, new: &pairing.added }, tables);
+    for &old in &pairing.removed {
+        let mut walk = Walk::new(versions, subject, Some(old));
+        let successor = renamed.get(old).map(|&new| (new, &tables.new[new]));
+        let guess = successor.map(|(new, _)| format!("; it looks renamed to {}", quoted(sdk_name(new))));
+        walk.report(
+            &place(Both { old, new: "" }),
+            Kind::Removed,
+            format!("{noun} removed{}", guess.unwrap_or_default()),
+        );
+        let restore = successor.map(|(new, added)| lookalikes::restoring_override(subject, Both { old, new }, added));
+        changes.extend(walk.finish().into_iter().map(|change| Change { restore: restore.clone(), ..change }));
+    }
+    for &new in &pairing.added {
+        let mut walk = Walk::new(versions, subject, Some(new));
+        walk.report(&place(Both { old: "", new }), Kind::Added, format!("new {noun}"));
         changes.extend(walk.finish());
     }
     changes

@@ -3,18 +3,15 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Both;
-use super::api::{Api, module_and_name};
 use super::change::{Change, Kind, Subject, quoted};
 use super::properties::capitalised;
+use crate::pulumi::{Api, module_and_name};
 
 const RESOURCE_SUFFIXES: [&str; 7] = ["", "Args", "State", "Input", "Output", "Array", "Map"];
 const TYPE_SUFFIXES: [&str; 4] = ["", "Args", "Input", "Output"];
 const FUNCTION_SUFFIXES: [&str; 4] = ["", "Args", "Result", "Output"];
 
 pub fn moved(apis: Both<&Api>) -> Vec<Change> {
-    if [apis.old, apis.new].iter().any(|api| api.without_go || !api.language.contains_key("go")) {
-        return Vec::new();
-    }
     let (old, new) = rayon::join(|| names(apis.old), || names(apis.new));
     let change = |(&(subject, token), was): (&(Subject, &str), &String)| {
         let now = new.get(&(subject, token)).filter(|now| *now != was)?;
@@ -25,6 +22,7 @@ pub fn moved(apis: Both<&Api>) -> Vec<Change> {
             path: None,
             kind: Kind::GoRenamed,
             terraform: None,
+            restore: None,
             message: format!("in Go, {} is now {}, because another name came or went", quoted(was), quoted(now)),
         })
     };

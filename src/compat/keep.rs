@@ -1,16 +1,13 @@
 //! Keeping published names and shapes across a bump, wherever the plugin can still serve them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::mem;
 
-use serde::Serialize;
-
 use super::Both;
-use super::change::quoted;
-use super::sections::{entities, kept_entity, kept_property, label};
+use super::entities::{AnyEntity, entities, kept_entity, kept_property};
 use crate::error::Result;
-use crate::model::{self, Field, Package, Section, Shape, Unmatched};
-use crate::project::{Kept, KeptEntity, KeptProperty, Project};
+use crate::model::{self, Field, Package, Section, Shape, Unmatched, join};
+use crate::project::{Kept, KeptEntity, KeptProperty, Language, Project};
 
 /// Names follow from tokens and shapes, and type names from names. Settling them in this order keeps the lock short.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +19,10 @@ enum Round {
 
 /// Builds `project`, whose snapshot is new, with a lock that keeps what it can of `published` and nothing else.
 pub fn keep_published(project: &mut Project, published: &Package, unmatched: Unmatched) -> Result<Package> {
-    let_go(&mut project.lock.kept);
+    // The names in each language are settled later, against the record.
+    let sdks = mem::take(&mut project.lock.kept.sdks);
+    drop_kept(&mut project.lock.kept);
+    project.lock.kept.sdks = sdks;
     let mut package = model::build(project, unmatched)?;
     for round in [Round::Shapes, Round::Names, Round::TypeNames] {
         // Taking a name back can displace another.
@@ -35,13 +35,14 @@ pub fn keep_published(project: &mut Project, published: &Package, unmatched: Unm
 }
 
 /// Drops every kept token, name and shape. Aliases and former names stay, since stacks may still use them.
-pub fn let_go(kept: &mut Kept) {
+pub fn drop_kept(kept: &mut Kept) {
     for entity in kept.resources.values_mut().chain(kept.data_sources.values_mut()).chain([&mut kept.provider]) {
         entity.token = None;
         for property in entity.properties.values_mut() {
             *property = KeptProperty { former_names: mem::take(&mut property.former_names), ..KeptProperty::default() };
         }
     }
+    kept.sdks.clear();
     drop_empty(kept);
 }
 
@@ -55,51 +56,22 @@ pub fn drop_empty(kept: &mut Kept) {
     kept.data_sources.retain(|_, entity| holds_something(entity));
 }
 
-/// One thing that the lock keeps.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Keeping {
-    pub terraform: String,
-    /// `token`, `name`, `shape` or `type-name`.
-    pub kind: &'static str,
-    pub value: String,
-}
-
-impl Keeping {
-    pub fn sentence(&self) -> String {
-        format!("{} keeps the {} {}", quoted(&self.terraform), self.kind.replace('-', " "), quoted(&self.value))
-    }
-}
-
-pub fn kept_list(kept: &Kept) -> Vec<Keeping> {
-    let resources = kept.resources.iter().map(|(name, entity)| (label(Section::Resources, name), entity));
-    let functions = kept.data_sources.iter().map(|(name, entity)| (label(Section::DataSources, name), entity));
-    let mut list = Vec::new();
-    for (owner, entity) in
-        [(label(Section::Provider, ""), &kept.provider)].into_iter().chain(resources).chain(functions)
-    {
-        list.extend(entity.token.clone().map(|value| Keeping { terraform: owner.clone(), kind: "token", value }));
-        for (path, property) in &entity.properties {
-            let shape = property.max_items_one.map(|one| if one { "single" } else { "list" }.to_owned());
-            for (kind, value) in
-                [("shape", shape), ("name", property.name.clone()), ("type-name", property.type_name.clone())]
-            {
-                list.extend(value.map(|value| Keeping { terraform: format!("{owner}.{path}"), kind, value }));
-            }
-        }
-    }
-    list
-}
-
 /// Adds what moved to `kept`, and returns whether there was anything to add.
 fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
     let before = kept.clone();
     let published: BTreeMap<_, _> =
         entities(packages.old).map(|it| ((it.section, &it.upstream.terraform_name), it)).collect();
+    let present: BTreeSet<_> = entities(packages.new).map(|it| (it.section, &it.upstream.terraform_name)).collect();
+    let still_exists = |old: &AnyEntity| present.contains(&(old.section, &old.upstream.terraform_name));
+    let languages = &packages.new.meta.languages;
+    let by_token: BTreeMap<_, _> = published.values().map(|it| (&it.token.text, it)).collect();
     let mut served_types = HashSet::new();
     let mut moved_types = Vec::new();
     for new in entities(packages.new) {
         let name = &new.upstream.terraform_name;
-        let Some(old) = published.get(&(new.section, name)) else { continue };
+        // Where upstream renamed it and the config gives it its old token, that token finds it.
+        let by_token = || by_token.get(&new.token.text).copied().filter(|old| !still_exists(old));
+        let Some(old) = published.get(&(new.section, name)).or_else(by_token) else { continue };
         if round == Round::Shapes && old.token != new.token {
             kept_entity(kept, new.section, name).token = Some(old.token.text.clone());
         }
@@ -108,6 +80,14 @@ fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
             Both { old: &old.upstream.fields, new: &new.upstream.fields },
             &mut |path, Both { old: was, new: now }| {
                 let is_list = |field: &Field| matches!(field.shape, Shape::List(_));
+                if round == Round::Shapes {
+                    let is_argument = new.section == Section::DataSources;
+                    if output_loses_optional_type(was, now) {
+                        kept_property(kept, new.section, name, path).optional_output = true;
+                    } else if !path.contains('.') && input_loses_required_type(was, now, is_argument, languages) {
+                        kept_property(kept, new.section, name, path).required_input = true;
+                    }
+                }
                 match (round, was.shape.object().zip(now.shape.object())) {
                     (Round::Shapes, _) if is_list(was) != is_list(now) && can_flip(&was.shape, &now.shape) => {
                         kept_property(kept, new.section, name, path).max_items_one = Some(!is_list(was));
@@ -140,6 +120,25 @@ fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
     *kept != before
 }
 
+/// Go and C# spell an optional value with a type of its own, so a program that reads it would no longer compile.
+/// Nothing is gained by keeping that where the input became required, which breaks programs anyway.
+fn output_loses_optional_type(was: &Field, now: &Field) -> bool {
+    !was.required_output && now.required_output && was.required_input == now.required_input
+}
+
+/// In Go, a function's argument or an object that becomes optional takes a type that does not accept the old values.
+/// Nothing is gained by keeping that where the output became optional too, which breaks programs anyway.
+fn input_loses_required_type(was: &Field, now: &Field, is_argument: bool, languages: &[Language]) -> bool {
+    let value = if let Shape::One(element) = &now.shape { element } else { &now.shape };
+    let takes_pointer = match value {
+        Shape::List(_) | Shape::One(_) | Shape::Map(_) | Shape::Any => false,
+        Shape::Object(_) => true,
+        Shape::Bool | Shape::Integer | Shape::Number | Shape::String => is_argument,
+    };
+    let became_optional = was.required_input && !now.required_input && now.is_input() && now.required_output;
+    languages.contains(&Language::Go) && takes_pointer && became_optional
+}
+
 /// Calls `visitor` on each published field that is still there, with its Terraform path.
 fn visit<'a>(parent: &str, fields: Both<&'a [Field]>, visitor: &mut impl FnMut(&str, Both<&'a Field>)) {
     for old in fields.old.iter().filter(|field| !field.hidden) {
@@ -147,16 +146,12 @@ fn visit<'a>(parent: &str, fields: Both<&'a [Field]>, visitor: &mut impl FnMut(&
             continue;
         };
         let new = &fields.new[index];
-        let path = joined(parent, &old.terraform_name);
+        let path = join(parent, &old.terraform_name);
         visitor(&path, Both { old, new });
         if let Some((old, new)) = old.shape.object().zip(new.shape.object()) {
             visit(&path, Both { old: &old.fields, new: &new.fields }, visitor);
         }
     }
-}
-
-pub fn joined(parent: &str, name: &str) -> String {
-    if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
 }
 
 /// Only a list or set can be served in either shape, and that helps only if its elements are what they were.

@@ -1,22 +1,22 @@
 //! What a new version changes for the users of the SDKs, and how to change less.
 
-mod api;
+mod baseline;
 mod change;
 mod diff;
+mod entities;
 mod go_names;
 mod history;
 mod keep;
-mod origins;
+mod kept_list;
+mod lookalikes;
 mod pairing;
 mod properties;
-mod sections;
 
-pub use api::Api;
+pub use baseline::Baseline;
 pub use change::{Bump, Change, Kind, Severity, quoted};
-pub use diff::{Version, diff};
-pub use history::record_renames;
-pub use keep::{Keeping, keep_published, kept_list, let_go};
-pub use origins::{Mapping, Origins};
+pub use diff::{diff, preview_bump};
+pub use keep::{drop_kept, keep_published};
+pub use kept_list::{KeptEntry, kept_list};
 
 /// Something as the old version and the new one have it.
 #[derive(Clone, Copy, Default)]
@@ -28,9 +28,5 @@ struct Both<T> {
 impl<T> Both<T> {
     fn map<U>(self, mut change: impl FnMut(T) -> U) -> Both<U> {
         Both { old: change(self.old), new: change(self.new) }
-    }
-
-    fn zip<U>(self, other: Both<U>) -> Both<(T, U)> {
-        Both { old: (self.old, other.old), new: (self.new, other.new) }
     }
 }

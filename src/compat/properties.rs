@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use super::Both;
-use super::api::{Api, Entity, Fingerprint, Object, Properties, Property, Required, Type, sdk_name};
 use super::change::{Change, Kind, Severity, Subject, quoted};
-use super::origins::Origin;
+use super::diff::Versions;
 use super::pairing::Pairing;
 use crate::model::plural;
+use crate::project::Language;
+use crate::pulumi::{Entity, Fingerprint, Object, Properties, Property, Required, Type, sdk_name};
 
 #[derive(Clone, Copy)]
 struct Use<'a> {
@@ -23,48 +24,60 @@ struct Member<'a> {
     output: Option<Use<'a>>,
 }
 
+/// How Go takes the inputs among some members.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum GoForm {
+    /// A resource's or the provider's, as interfaces such as `pulumi.StringInput`.
+    #[default]
+    Interfaces,
+    /// A function's or a nested type's, as plain values too.
+    Plain,
+}
+
 #[derive(Default)]
 pub struct Members<'a> {
     by_name: BTreeMap<&'a str, Member<'a>>,
-    /// Whether they are a function's, whose arguments Go takes as plain values.
-    plain: bool,
+    go_form: GoForm,
 }
 
 impl<'a> Members<'a> {
-    pub fn of_entity(entity: &'a Entity, plain: bool) -> Self {
-        Self { plain, ..Self::default() }.with_inputs(&entity.inputs).with_outputs(&entity.outputs, |_| true)
+    pub fn of_entity(entity: &'a Entity, is_function: bool) -> Self {
+        let go_form = if is_function { GoForm::Plain } else { GoForm::Interfaces };
+        Self { go_form, ..Self::default() }.with_inputs(&entity.inputs).with_outputs(&entity.outputs, |_| true)
     }
 
     /// The SDKs offer only a provider's strings as outputs.
     pub fn of_provider(provider: &'a Entity) -> Self {
-        let is_string = |property: &Property| matches!(&property.ty, Type::Other(name) if &**name == "string");
+        let is_string = |property: &Property| property.ty.is("string");
         Self::default().with_inputs(&provider.inputs).with_outputs(&provider.outputs, is_string)
     }
 
     /// Programs read configuration, and any of it may be unset.
     pub fn of_config(variables: &'a Properties) -> Self {
-        let member = |property| Member { property, input: None, output: Some(Use { property, required: [false; 2] }) };
+        let member =
+            |property| Member { property, input: None, output: Some(Use { property, required: Required::default() }) };
         Self {
             by_name: variables.iter().map(|(name, property)| (name.as_str(), member(property))).collect(),
-            plain: false,
+            go_form: GoForm::Plain,
         }
     }
 
     fn of_type(object: &'a Object, flow: Flow) -> Self {
-        let members = Self { plain: flow.plain, ..Self::default() };
-        if flow.input { members.with_inputs(object) } else { members }.with_outputs(object, |_| flow.output)
+        let members = Self { go_form: GoForm::Plain, ..Self::default() };
+        if flow.input { members.with_inputs(&object.properties) } else { members }
+            .with_outputs(&object.properties, |_| flow.output)
     }
 
-    fn with_inputs(mut self, object: &'a Object) -> Self {
-        for (name, property) in object.properties.iter().filter(|(name, _)| *name != "__self__") {
-            self.member(name, property).input = Some(Use { property, required: object.required_input(name) });
+    fn with_inputs(mut self, properties: &'a Properties) -> Self {
+        for (name, property) in properties.iter().filter(|(name, _)| *name != "__self__") {
+            self.member(name, property).input = Some(Use { property, required: property.required_input });
         }
         self
     }
 
-    fn with_outputs(mut self, object: &'a Object, offered: impl Fn(&Property) -> bool) -> Self {
-        for (name, property) in object.properties.iter().filter(|(_, property)| offered(property)) {
-            self.member(name, property).output = Some(Use { property, required: object.required_output(name) });
+    fn with_outputs(mut self, properties: &'a Properties, offered: impl Fn(&Property) -> bool) -> Self {
+        for (name, property) in properties.iter().filter(|(_, property)| offered(property)) {
+            self.member(name, property).output = Some(Use { property, required: property.required_output });
         }
         self
     }
@@ -79,32 +92,34 @@ impl<'a> Members<'a> {
 struct Flow {
     input: bool,
     output: bool,
-    plain: bool,
 }
 
+/// Where a change is, within a resource or function.
 #[derive(Clone, Default)]
-pub struct Place<'a> {
+pub struct Place {
+    /// The Pulumi names that lead to it, with dots between them.
     path: Option<String>,
+    /// The same in Terraform's names, which start with the entity's.
     terraform: Option<String>,
-    origins: Both<Option<&'a Origin>>,
+    /// Whether both versions give Terraform's names, by which a renamed property is found.
+    has_terraform_names: bool,
     /// Of the resource, function or type that this is in. The names of nested types extend it.
     pub type_names: Both<String>,
 }
 
-impl<'a> Place<'a> {
-    pub fn root(origins: Both<Option<&'a Origin>>, type_names: Both<String>) -> Self {
-        let terraform = origins.new.or(origins.old).map(|origin| origin.terraform_name.clone());
-        Self { path: None, terraform, origins, type_names }
+impl Place {
+    pub fn root(entities: Both<Option<&Entity>>, type_names: Both<String>) -> Self {
+        let Both { old, new } = entities.map(|entity| entity?.terraform_name.as_ref());
+        Self { path: None, terraform: new.or(old).cloned(), has_terraform_names: old.and(new).is_some(), type_names }
     }
 
-    fn child(&self, names: Both<Option<&str>>) -> Self {
-        let origins = self.origins.zip(names).map(|(origin, name)| origin?.children.get(name?));
-        let name = names.old.or(names.new).unwrap_or_default();
-        let terraform = self.terraform.as_ref().zip(origins.new.or(origins.old));
+    fn child(&self, members: Both<Option<(&str, &Property)>>) -> Self {
+        let name = members.old.or(members.new).map_or("", |(name, _)| name);
+        let Both { old, new } = members.map(|member| member?.1.terraform_name.as_ref());
         Self {
             path: Some(self.path.as_ref().map_or_else(|| name.to_owned(), |path| format!("{path}.{name}"))),
-            terraform: terraform.map(|(path, origin)| format!("{path}.{}", origin.terraform_name)),
-            origins,
+            terraform: self.terraform.as_ref().zip(new.or(old)).map(|(path, name)| format!("{path}.{name}")),
+            has_terraform_names: self.has_terraform_names,
             type_names: self.type_names.clone(),
         }
     }
@@ -112,17 +127,17 @@ impl<'a> Place<'a> {
 
 /// Types may be shared or even cyclic, so each pair of them is visited once, from a queue, at its shortest path.
 pub struct Walk<'a> {
-    apis: Both<&'a Api>,
+    versions: Versions<'a>,
     subject: Subject,
     token: Option<&'a str>,
     seen: HashSet<(&'a str, &'a str, Flow)>,
-    queue: VecDeque<(Place<'a>, Both<&'a Object>, Flow)>,
+    queue: VecDeque<(Place, Both<&'a Object>, Flow)>,
     changes: Vec<Change>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(apis: Both<&'a Api>, subject: Subject, token: Option<&'a str>) -> Self {
-        Self { apis, subject, token, seen: HashSet::new(), queue: VecDeque::new(), changes: Vec::new() }
+    pub fn new(versions: Versions<'a>, subject: Subject, token: Option<&'a str>) -> Self {
+        Self { versions, subject, token, seen: HashSet::new(), queue: VecDeque::new(), changes: Vec::new() }
     }
 
     /// Visits the nested types that were reached, and returns all changes, the gravest first.
@@ -148,16 +163,17 @@ impl<'a> Walk<'a> {
             kind,
             terraform: place.terraform.clone(),
             message: message.into(),
+            restore: None,
         });
     }
 
-    pub fn members(&mut self, place: Place<'a>, members: Both<Members<'a>>) {
+    pub fn members(&mut self, place: Place, members: Both<Members<'a>>) {
         let (old, new) = (&members.old.by_name, &members.new.by_name);
-        let origins = place.origins;
+        let terraform_name = |member: Member<'a>| member.property.terraform_name.as_ref();
         let mut pairing = Pairing::new(old.keys().copied(), new.keys().copied())
-            .by(|name| Origin::name_in(origins.old, name), |name| Origin::name_in(origins.new, name))
+            .by(|name| terraform_name(old[name]), |name| terraform_name(new[name]))
             .by_name();
-        if origins.old.is_none() || origins.new.is_none() {
+        if !place.has_terraform_names {
             // A value that becomes a list takes the plural of its name, and the other way round.
             let key = |name: &str, member: &Member, flipped: bool| {
                 let list = matches!(member.property.ty, Type::List(_));
@@ -166,75 +182,97 @@ impl<'a> Walk<'a> {
             pairing = pairing.by(|name| key(name, &old[name], false), |name| key(name, &new[name], true));
         }
         for name in pairing.removed {
-            self.report(&place.child(Both { old: Some(name), new: None }), Kind::Removed, "removed");
+            self.report(
+                &place.child(Both { old: Some((name, old[name].property)), new: None }),
+                Kind::Removed,
+                "removed",
+            );
         }
         for name in pairing.added {
             let (kind, message) = match new[name].input {
-                Some(input) if input.required.contains(&true) => {
+                Some(input) if input.required.anywhere() => {
                     (Kind::InputRequired, format!("new required input{}", only_in(input.required)))
                 }
                 Some(_) => (Kind::Added, "new property".to_owned()),
                 None => (Kind::Added, "new output".to_owned()),
             };
-            self.report(&place.child(Both { old: None, new: Some(name) }), kind, message);
+            self.report(&place.child(Both { old: None, new: Some((name, new[name].property)) }), kind, message);
         }
         for (old_name, new_name) in pairing.pairs {
             let (names, pair) =
                 (Both { old: old_name, new: new_name }, Both { old: old[old_name], new: new[new_name] });
-            let place = place.child(names.map(Some));
-            self.directions(&place, pair, members.new.plain);
+            let place =
+                place.child(Both { old: (old_name, pair.old.property), new: (new_name, pair.new.property) }.map(Some));
+            self.directions(&place, pair, members.new.go_form);
             self.flags(&place, names, pair);
-            self.types(&place, names, pair, members.new.plain);
+            self.types(&place, names, pair);
         }
     }
 
-    /// Inputs break when they become stricter, and outputs when they become looser.
-    fn directions(&mut self, place: &Place, members: Both<Member>, plain: bool) {
-        let turned = |from: Use, to: Use| [0, 1].map(|view| !from.required[view] && to.required[view]);
-        match (members.old.input, members.new.input) {
+    /// Inputs break when they become stricter, and outputs when they become looser. The opposite changes break only
+    /// in a language that has a type of its own for an optional value.
+    fn directions(&mut self, place: &Place, members: Both<Member>, go_form: GoForm) {
+        let gained = |uses: Both<Option<Use>>| match uses {
+            Both { old: Some(old), new: Some(new) } => new.required.without(old.required),
+            _ => Required::default(),
+        };
+        let lost = |uses: Both<Option<Use>>| gained(Both { old: uses.new, new: uses.old });
+        let (inputs, outputs) = (members.map(|it| it.input), members.map(|it| it.output));
+        let ty = &members.new.property.ty;
+        // Where the property breaks programs in every language, the types of one are not a second break.
+        let breaks_all = gained(inputs).anywhere() || lost(outputs).anywhere();
+        let retyped = if breaks_all || self.versions.is_preview { Severity::Notable } else { Severity::Breaking };
+
+        match (inputs.old, inputs.new) {
             (Some(_), None) => self.report(place, Kind::InputRemoved, "can no longer be set"),
-            (None, Some(new)) if new.required.contains(&true) => {
-                self.report(place, Kind::InputRequired, "is now a required input")
+            (None, Some(new)) if new.required.anywhere() => {
+                self.report(place, Kind::InputRequired, "is now a required input");
             }
             (None, Some(_)) => self.report(place, Kind::InputAdded, "can now be set"),
-            (Some(old), Some(new)) if turned(old, new).contains(&true) => {
-                self.report(
-                    place,
-                    Kind::InputRequired,
-                    format!("is now a required input{}", only_in(turned(old, new))),
-                );
+            _ if gained(inputs).anywhere() => {
+                self.report(place, Kind::InputRequired, format!("is now a required input{}", only_in(gained(inputs))));
             }
-            (Some(old), Some(new)) if plain && turned(new, old)[1] => {
-                self.report_as(
-                    Severity::Notable,
-                    place,
-                    Kind::InputOptional,
-                    "is now an optional input; Go takes a pointer",
-                );
+            // An optional `pulumi.StringPtrInput` accepts any `pulumi.StringInput`, but that is not so for objects.
+            _ if lost(inputs).in_others
+                && self.is_pointer_in_go(ty)
+                && (go_form == GoForm::Plain || ty.token().is_some()) =>
+            {
+                self.report_as(retyped, place, Kind::InputOptional, "is now an optional input; Go takes a pointer");
             }
-            (Some(old), Some(new)) if turned(new, old).contains(&true) => {
-                self.report(place, Kind::InputOptional, "is now an optional input");
-            }
+            _ if lost(inputs).anywhere() => self.report(place, Kind::InputOptional, "is now an optional input"),
             _ => {}
         }
-        match (members.old.output, members.new.output) {
-            // A provider's setting is an output only while it is a string, and its new type is told.
-            _ if self.subject == Subject::Provider && !members.old.property.ty.is_like(&members.new.property.ty) => {}
+        match (outputs.old, outputs.new) {
+            // A provider's setting is an output only while it is a string, and its new type is reported.
+            _ if self.subject == Subject::Provider && !members.old.property.ty.is_like(ty) => {}
             (Some(_), None) => self.report(place, Kind::OutputRemoved, "can no longer be read"),
             (None, Some(_)) => self.report(place, Kind::OutputAdded, "can now be read"),
-            (Some(old), Some(new)) if turned(new, old).contains(&true) => {
+            _ if lost(outputs).anywhere() => {
                 self.report(
                     place,
                     Kind::OutputOptional,
-                    format!("its output may now be absent{}", only_in(turned(new, old))),
+                    format!("its output may now be absent{}", only_in(lost(outputs))),
                 );
             }
-            (Some(old), Some(new)) if turned(old, new).contains(&true) => {
-                let go = if turned(old, new)[1] { "; Go and C# drop the pointer or `?`" } else { "" };
-                self.report(place, Kind::OutputRequired, format!("its output is now always present{go}"));
+            _ if gained(outputs).in_others && (self.is_pointer_in_go(ty) || self.is_nullable_value_in_csharp(ty)) => {
+                let message = "its output is now always present; Go and C# drop the pointer or `?`";
+                self.report_as(retyped, place, Kind::OutputRequired, message);
+            }
+            _ if gained(outputs).anywhere() => {
+                self.report(place, Kind::OutputRequired, "its output is now always present")
             }
             _ => {}
         }
+    }
+
+    /// Whether there is a Go SDK, and an optional value of this type is a pointer in it.
+    fn is_pointer_in_go(&self, ty: &Type) -> bool {
+        self.versions.both_have(Language::Go) && ty.depth() == 0 && !ty.is("Any")
+    }
+
+    /// Whether there is a .NET SDK, and an optional value of this type is a `Nullable` in it.
+    fn is_nullable_value_in_csharp(&self, ty: &Type) -> bool {
+        self.versions.both_have(Language::Dotnet) && ["boolean", "integer", "number"].iter().any(|name| ty.is(name))
     }
 
     fn flags(&mut self, place: &Place, names: Both<&str>, members: Both<Member>) {
@@ -246,8 +284,8 @@ impl<'a> Walk<'a> {
         }
         let properties = members.map(|member| member.property);
         self.annotations(place, properties.map(|property| (property.deprecated, property.description)));
-        if properties.old.default != properties.new.default {
-            let Both { old, new } = properties.map(|it| it.default.as_ref().map_or_else(|| "none".to_owned(), quoted));
+        if (&properties.old.env, &properties.old.default) != (&properties.new.env, &properties.new.default) {
+            let Both { old, new } = properties.map(shown_default);
             self.report(place, Kind::DefaultChanged, format!("its default changed from {old} to {new}"));
         }
         if names.old == names.new {
@@ -277,20 +315,20 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Tells a new name, shape, type or type name as one change, then queues the nested type.
-    fn types(&mut self, place: &Place<'a>, names: Both<&str>, members: Both<Member<'a>>, plain: bool) {
+    /// Reports a new name, shape, type or type name as one change, then queues the nested type.
+    fn types(&mut self, place: &Place, names: Both<&str>, members: Both<Member<'a>>) {
         let typed =
             |old: Option<Use<'a>>, new: Option<Use<'a>>| Some(Both { old: &old?.property.ty, new: &new?.property.ty });
         let (input, output) =
             (typed(members.old.input, members.new.input), typed(members.old.output, members.new.output));
         let tokens = |types: Both<&'a Type>| types.old.token().zip(types.new.token());
-        let mut told = false;
+        let mut reported = false;
         for types in [input, output].into_iter().flatten() {
-            told = told || self.type_change(place, names, types);
+            reported = reported || self.type_change(place, names, types);
             let Some((old, new)) = tokens(types) else { continue };
             let carries = |side: Option<Both<&'a Type>>| side.and_then(tokens) == Some((old, new));
-            let flow = Flow { input: carries(input), output: carries(output), plain };
-            if let Some(objects) = self.apis.old.types.get(old).zip(self.apis.new.types.get(new))
+            let flow = Flow { input: carries(input), output: carries(output) };
+            if let Some(objects) = self.versions.apis.old.types.get(old).zip(self.versions.apis.new.types.get(new))
                 && self.seen.insert((old, new, flow))
             {
                 let place = Place { type_names: Both { old, new }.map(sdk_name), ..place.clone() };
@@ -322,15 +360,15 @@ impl<'a> Walk<'a> {
 
     fn enum_values(&mut self, place: &Place, enums: Both<&Object>) {
         for gone in enums.old.values.iter().filter(|value| !enums.new.values.contains(value)) {
-            self.report(place, Kind::Removed, format!("the value {} was removed", quoted(&gone.value)));
+            self.report(place, Kind::Removed, format!("the value {} was removed", quoted(gone)));
         }
         for added in enums.new.values.iter().filter(|value| !enums.old.values.contains(value)) {
-            self.report(place, Kind::Added, format!("new value {}", quoted(&added.value)));
+            self.report(place, Kind::Added, format!("new value {}", quoted(added)));
         }
     }
 }
 
-/// The two names, unless they differ only as those of their parents do, which has been told.
+/// The two names, unless they differ only as those of their parents do, which has been reported.
 fn renamed_type(place: &Place, types: Both<&Type>) -> Option<(String, String)> {
     let (old, new) = types.old.token().zip(types.new.token()).filter(|(old, new)| old != new)?;
     let (old, new) = (sdk_name(old), sdk_name(new));
@@ -339,10 +377,17 @@ fn renamed_type(place: &Place, types: Both<&Type>) -> Option<(String, String)> {
     (old != new && !follows_parent).then_some((old, new))
 }
 
+/// The variables and the value that supply an input, in the order in which they are tried.
+fn shown_default(property: &Property) -> String {
+    let variables = property.env.iter().map(|name| format!("${name}"));
+    let sources: Vec<_> = variables.chain(property.default.iter().map(ToString::to_string)).collect();
+    if sources.is_empty() { "none".to_owned() } else { quoted(sources.join(" or ")) }
+}
+
 fn only_in(views: Required) -> &'static str {
-    match views {
-        [true, false] => " in Node",
-        [false, true] => " in Python, .NET and Go",
+    match (views.in_node, views.in_others) {
+        (true, false) => " in Node",
+        (false, true) => " in Python, .NET and Go",
         _ => "",
     }
 }

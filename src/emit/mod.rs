@@ -22,8 +22,9 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::model::Package;
-use crate::plan::{Output, PlannedFile};
+use crate::plan::{Content, Output, PlannedFile};
 use crate::project::{Language, Project};
+use crate::published;
 use sdk::Sdk;
 
 /// Lists every name that differs from the usual rule.
@@ -34,6 +35,7 @@ pub struct Emitter<'a> {
     package: &'a Package,
     sdks: Vec<(Language, Box<dyn Sdk + 'a>)>,
     renames: OnceLock<Vec<String>>,
+    record: OnceLock<Vec<u8>>,
 }
 
 impl<'a> Emitter<'a> {
@@ -47,12 +49,27 @@ impl<'a> Emitter<'a> {
             };
             (language, sdk)
         };
-        Self { project, package, sdks: package.meta.languages.par_iter().map(sdk).collect(), renames: OnceLock::new() }
+        Self {
+            project,
+            package,
+            sdks: package.meta.languages.par_iter().map(sdk).collect(),
+            renames: OnceLock::new(),
+            record: OnceLock::new(),
+        }
     }
 
     /// The Pulumi schema.
     pub fn schema(&self) -> Result<Vec<u8>> {
         Output::collect(|out| schema::render(self.package, &self.sdks, out))
+    }
+
+    /// The record of what the project publishes.
+    pub fn record(&self) -> Result<&[u8]> {
+        if let Some(record) = self.record.get() {
+            return Ok(record);
+        }
+        let record = published::render(self.project, self.package)?;
+        Ok(self.record.get_or_init(|| record))
     }
 
     /// The model's renames, then each language's.
@@ -73,6 +90,8 @@ impl<'a> Emitter<'a> {
         );
         let schema = move |out: &mut Output| schema::render(package, &self.sdks, out);
         let mut files = vec![PlannedFile::streamed(format!("{}/schema.json", package.meta.plugin_dir()), schema)];
+        let record = Content::Input(Box::new(|out| self.record().map(|record| out.push(record))));
+        files.push(PlannedFile { path: published::PATH.to_owned(), content: record });
         files.extend(inputs::files(project));
         files.extend(plugin::files(project, package)?);
         files.extend(go_module::files(project, package)?);

@@ -6,12 +6,14 @@ use super::Reporter;
 use super::acquire::{self, Sources};
 use super::create::{self, Created};
 use crate::adopt::{self, Bridge};
-use crate::compat::{self, Api, Severity, Version};
+use crate::compat::{self, Severity};
 use crate::emit::Emitter;
 use crate::error::{Error, Result};
 use crate::model::{self, Package};
 use crate::plan;
 use crate::project::{ConfigFile, Project};
+use crate::published::Published;
+use crate::pulumi::Api;
 use crate::terraform::Query;
 use crate::text::{Source, counted};
 
@@ -59,7 +61,7 @@ fn refuse_inside(options: &Options) -> Result<()> {
 /// What still breaks for the users of the published package.
 fn comparison(bridge: &Bridge, project: &Project, package: &Package, options: &Options) -> Result<Vec<String>> {
     let ours = Source::decode("the new schema".to_owned(), &Emitter::new(project, package).schema()?)?;
-    let version = |source| Api::parse(source).map(|api| Version { api, origins: None });
+    let version = |source| Api::parse(source).map(Published::of_schema);
     let mut breaks = compat::diff(&version(&bridge.schema_file)?, &version(&ours)?);
     breaks.retain(|change| change.severity == Severity::Breaking);
     if breaks.is_empty() {

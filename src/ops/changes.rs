@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::compat::{self, Api, Bump, Change, Origins, Severity, Version};
-use crate::emit::Emitter;
-use crate::error::{Error, Result, Status};
+use crate::compat::{Baseline, Bump, Change, Severity};
+use crate::error::{Result, Status};
 use crate::model::Package;
-use crate::project::{Language, Project};
-use crate::text::Source;
+use crate::project::Project;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -47,16 +45,8 @@ impl Changes {
     }
 }
 
-/// The package as its schema publishes it.
-pub fn planned_version(project: &Project, package: &Package) -> Result<Version> {
-    let text =
-        String::from_utf8(Emitter::new(project, package).schema()?).map_err(|error| Error::new(error.to_string()))?;
-    let mut api = Api::parse(&Source { name: "schema.json".to_owned(), text })?;
-    api.without_go = !package.meta.languages.contains(&Language::Go);
-    Ok(Version { api, origins: Some(Origins::of(package)) })
-}
-
 /// The changes from `old` to the package.
-pub fn changes_since(old: &Version, project: &Project, package: &Package) -> Result<Changes> {
-    Ok(Changes::new(compat::diff(old, &planned_version(project, package)?), old.api.version.as_deref()))
+pub fn changes_since(old: &Baseline, project: &Project, package: &Package) -> Result<Changes> {
+    let version = package.meta.version.to_string();
+    Ok(Changes::new(old.changes(project, package)?, if old.is_current() { Some(&version) } else { old.version() }))
 }

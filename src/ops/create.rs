@@ -22,12 +22,13 @@ pub struct Created {
 }
 
 pub fn write(
-    project: Project,
+    mut project: Project,
     package: Package,
     root: PathBuf,
     advice: Vec<String>,
     reporter: &dyn Reporter,
 ) -> Result<Created> {
+    project.assume_pinned_version();
     project.snapshot.provider.warnings.iter().for_each(|warning| reporter.warn(warning));
     let renames = {
         let emitter = Emitter::new(&project, &package);

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::changes::{Changes, planned_version};
-use crate::compat::{self, Api, Kind, Version};
+use super::changes::Changes;
+use crate::compat::{self, Kind};
 use crate::error::{Error, Result};
 use crate::model::{self, Unmatched};
 use crate::project::{CONFIG, ConfigFile, LOCK, Lock, Project, Snapshot};
+use crate::published::Published;
+use crate::pulumi::Api;
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Provider, Query};
 use crate::text::Source;
 
@@ -47,26 +49,26 @@ pub fn run(options: &Options) -> Result<Report> {
     let has_version = settings.is_some() || matches!(old, Schema::Pulumi(_));
     let version = |schema| {
         let project = match (schema, &settings) {
-            (Schema::Pulumi(api), _) => return Ok(Version { api: *api, origins: None }),
+            (Schema::Pulumi(api), _) => return Ok(Published::of_schema(*api)),
             (Schema::Terraform(provider), None) => Project::with_defaults(*provider, &name)?,
             (Schema::Terraform(provider), Some((config, lock))) => Project {
                 lock: lock.clone().unwrap_or_default(),
                 ..Project::new(config.clone(), Snapshot::new(*provider))
             },
         };
-        planned_version(&project, &model::build(&project, Unmatched::Ignore)?)
+        Published::of(&project, &model::build(&project, Unmatched::Ignore)?)
     };
     let (old, new) = rayon::join(|| version(old), || version(new));
     let (old, new) = (old?, new?);
     let last = old.api.version.as_deref().filter(|_| has_version);
-    let changes = Changes::new(compat::diff(&old, &new), last);
+    let changes = Changes::new(if is_bump { compat::preview_bump(&old, &new) } else { compat::diff(&old, &new) }, last);
     let moved = |kind| matches!(kind, Kind::ShapeChanged | Kind::Renamed | Kind::TypeRenamed);
     Ok(Report { some_can_be_kept: is_bump && changes.changes.iter().any(|change| moved(change.kind)), changes })
 }
 
 fn read(path: &Path, wanted: Option<&Query>) -> Result<Schema> {
     let source = Source::read(path, MAX_SCHEMA_BYTES)?;
-    if Api::is_meant_by(&source) {
+    if Api::is_schema(&source) {
         Ok(Schema::Pulumi(Box::new(Api::parse(&source)?)))
     } else {
         Ok(Schema::Terraform(Box::new(terraform::parse(&source, wanted)?)))

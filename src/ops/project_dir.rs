@@ -1,34 +1,22 @@
 //! A project on disk: reading it, and comparing it with the files that its inputs give.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Reporter;
-use crate::compat::{self, Api, Mapping, Version};
+use crate::compat::Baseline;
 use crate::emit::Emitter;
 use crate::error::{Error, Result};
-use crate::model::{self, Package, Unmatched};
-use crate::plan::{Access, Comparison, State, Unmanaged, Workspace};
+use crate::model::{Package, Unmatched};
+use crate::plan::{Access, Comparison, Unmanaged, Workspace};
 use crate::project::{CONFIG, ConfigFile, LOCK, Lock, Project};
-use crate::terraform::MAX_SCHEMA_BYTES;
-use crate::text::{Source, shell_word};
-
-const SCHEMA: &str = "schema.json";
-const MAPPING: &str = "mapping.json";
+use crate::published;
+use crate::text::shell_word;
 
 /// A project on disk, held against other runs.
 pub struct ProjectDir<'a> {
     pub root: PathBuf,
     pub workspace: Workspace,
     reporter: &'a dyn Reporter,
-}
-
-/// The Pulumi schema on disk, against which changes are judged.
-pub enum Baseline {
-    /// It is, or was before a hand edit, the schema that the project gives.
-    Current,
-    Outdated(Box<Version>),
-    Unreadable(Error),
 }
 
 impl<'a> ProjectDir<'a> {
@@ -66,67 +54,38 @@ impl<'a> ProjectDir<'a> {
             let lost = |error: Error| {
                 Error::new(format!("the lock is missing, and the names that it kept cannot be recovered ({error})"))
                     .at(place.display())
-                    .hint(format!("restore `{LOCK}` or `{MAPPING}` from version control"))
+                    .hint(format!("restore `{LOCK}` or `{}` from version control", published::PATH))
             };
-            project.lock.kept = self.mapping(&project).map_err(lost)?.kept;
+            project.lock.kept = published::recover_kept(&self.root, &project).map_err(lost)?;
+        }
+        // Checksums belong to a release, and the config may have been pointed at another by hand.
+        let upstream = &project.config.upstream;
+        if project.snapshot.version.is_some()
+            && project.snapshot.version != upstream.version
+            && upstream.binary.is_none()
+        {
+            project.lock.checksums.clear();
         }
         Ok(project)
     }
 
-    /// The plugin's folder on disk, which has the old name if the package was renamed.
-    fn plugin_dir(&self, project: &Project) -> String {
-        let named = format!("pulumi-resource-{}", project.config.package.name);
-        let commands = fs::read_dir(self.root.join("provider/cmd")).into_iter().flatten().flatten();
-        let plugins = commands
-            .filter(|entry| entry.path().join(MAPPING).exists())
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        format!("provider/cmd/{}", plugins.min_by_key(|name| (*name != named, name.clone())).unwrap_or(named))
-    }
-
-    fn source(&self, project: &Project, name: &str) -> Result<Source> {
-        Source::read(&self.root.join(self.plugin_dir(project)).join(name), MAX_SCHEMA_BYTES)
-    }
-
-    fn mapping(&self, project: &Project) -> Result<Mapping> {
-        Mapping::parse(&self.source(project, MAPPING)?)
-    }
-
-    /// Compares the project with the disk. Where it renames something, the lock learns the old name first.
+    /// Compares the project with the disk, once the lock has what it needs of the version that was last generated.
     ///
-    /// Returns the mapping on disk too, if it is ours and about to change.
-    pub fn compare_and_record_renames(
-        &self,
-        project: &mut Project,
-        package: &mut Package,
-    ) -> Result<(Comparison<'_>, Option<Mapping>)> {
-        let comparison = self.compare(project, package)?;
-        let state =
-            comparison.get(&format!("{}/{MAPPING}", self.plugin_dir(project))).map(|difference| &difference.state);
-        let changing = matches!(state, Some(State::Stale | State::LeftOver | State::Foreign));
-        let Some(mapping) = changing.then(|| self.mapping(project).ok()).flatten() else {
-            return Ok((comparison, None));
-        };
-
-        let renamed = compat::record_renames(&mut project.lock.kept, &mapping.origins, package);
-        // Checksums belong to a release, and the config may have been pointed at another by hand.
-        let same_checksums =
-            project.stored_lock.as_ref().is_some_and(|stored| stored.checksums == project.lock.checksums);
-        let moved = mapping.upstream_version.is_some() && mapping.upstream_version != project.config.upstream.version;
-        let outdated =
-            moved && same_checksums && project.config.upstream.binary.is_none() && !project.lock.checksums.is_empty();
-        if outdated {
-            project.lock.checksums.clear();
+    /// Returns that version too, or why it cannot be read.
+    pub fn compare(&self, project: &mut Project, package: &mut Package) -> Result<(Comparison<'_>, Result<Baseline>)> {
+        project.assume_pinned_version();
+        let emitter = Emitter::new(project, package);
+        match Baseline::read(&self.root, project, emitter.record()?) {
+            Ok(baseline) if !baseline.is_current() => {
+                drop(emitter);
+                baseline.carry_over(project, package, Unmatched::Refuse)?;
+                Ok((self.compare_files(project, &Emitter::new(project, package))?, Ok(baseline)))
+            }
+            baseline => Ok((self.compare_files(project, &emitter)?, baseline)),
         }
-        if !renamed && !outdated {
-            return Ok((comparison, Some(mapping)));
-        }
-        drop(comparison);
-        *package = model::build(project, Unmatched::Refuse)?;
-        Ok((self.compare(project, package)?, Some(mapping)))
     }
 
-    fn compare(&self, project: &Project, package: &Package) -> Result<Comparison<'_>> {
-        let emitter = Emitter::new(project, package);
+    fn compare_files(&self, project: &Project, emitter: &Emitter) -> Result<Comparison<'_>> {
         let mut files = emitter.files()?;
         // However the user has saved the config and the lock, they are written only to change a value.
         let same_lock = project.stored_lock.as_ref() == Some(&project.lock);
@@ -134,24 +93,5 @@ impl<'a> ProjectDir<'a> {
         let unmanaged = Unmanaged::new(project.config.unmanaged.iter().map(String::as_str));
         let progress = self.reporter.progress("Comparing", files.len());
         self.workspace.compare(&files, &unmanaged, &progress)
-    }
-
-    /// The package as it is on disk.
-    pub fn published(&self, project: &Project) -> Result<Version> {
-        let api = Api::parse(&self.source(project, SCHEMA)?)?;
-        Ok(Version { api, origins: self.mapping(project).ok().map(|mapping| mapping.origins) })
-    }
-
-    /// Reads the schema only if the comparison found it outdated.
-    pub fn baseline(&self, project: &Project, comparison: &Comparison, mapping: Option<Mapping>) -> Baseline {
-        match comparison.get(&format!("{}/{SCHEMA}", self.plugin_dir(project))).map(|difference| &difference.state) {
-            None | Some(State::Edited { stale: false } | State::Missing { stale: false }) => Baseline::Current,
-            Some(_) => match self.source(project, SCHEMA).and_then(|source| Api::parse(&source)) {
-                Ok(api) => {
-                    Baseline::Outdated(Box::new(Version { api, origins: mapping.map(|mapping| mapping.origins) }))
-                }
-                Err(error) => Baseline::Unreadable(error),
-            },
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Names and shapes that were published, and that the default rules would no longer give.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,12 @@ pub struct Kept {
     pub resources: BTreeMap<String, KeptEntity>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub data_sources: BTreeMap<String, KeptEntity>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub sdks: KeptNames,
 }
+
+/// Names in one language alone: by language, then by what has the name.
+pub type KeptNames = BTreeMap<String, BTreeMap<String, String>>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -41,6 +47,12 @@ pub struct KeptProperty {
     /// The name of this one nested type; those below it are not affected.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub type_name: Option<String>,
+    /// It stays an optional output, though upstream now always gives it.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub optional_output: bool,
+    /// It stays a required input, though upstream no longer needs it.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub required_input: bool,
     /// Names that the property was once published under, and that a stack's state may still use.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub former_names: Vec<String>,
@@ -50,10 +62,48 @@ impl Kept {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+
+    /// Adds what another branch kept. Where both have a value, this one's stays.
+    pub fn merge(&mut self, other: Self) {
+        self.provider.merge(other.provider);
+        for (ours, theirs) in [(&mut self.resources, other.resources), (&mut self.data_sources, other.data_sources)] {
+            theirs.into_iter().for_each(|(name, entity)| ours.entry(name).or_default().merge(entity));
+        }
+        for (language, mut names) in other.sdks {
+            names.extend(self.sdks.remove(&language).unwrap_or_default());
+            self.sdks.insert(language, names);
+        }
+    }
 }
 
 impl KeptEntity {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+
+    pub fn merge(&mut self, other: Self) {
+        self.token = self.token.take().or(other.token);
+        unite(&mut self.aliases, other.aliases);
+        for (path, property) in other.properties {
+            self.properties.entry(path).or_default().merge(property);
+        }
+    }
+}
+
+impl KeptProperty {
+    fn merge(&mut self, other: Self) {
+        let Self { name, max_items_one, type_name, optional_output, required_input, former_names } = other;
+        self.name = self.name.take().or(name);
+        self.max_items_one = self.max_items_one.or(max_items_one);
+        self.type_name = self.type_name.take().or(type_name);
+        self.optional_output |= optional_output;
+        self.required_input |= required_input;
+        unite(&mut self.former_names, former_names);
+    }
+}
+
+fn unite(names: &mut Vec<String>, more: Vec<String>) {
+    names.extend(more);
+    names.sort();
+    names.dedup();
 }

@@ -5,10 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::linked::Pins;
-use super::{Kept, toml_file};
+use super::{Kept, conflict, toml_file};
 use crate::error::{Error, Result};
 
-const FORMAT: u32 = 1;
 const HEADER: &str = "# Written by tfbridge. Commit it, and change it with `tfbridge regenerate`.\n";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,24 +23,52 @@ pub struct Lock {
     pub pins: Pins,
     #[serde(default, skip_serializing_if = "Kept::is_empty")]
     pub kept: Kept,
+    /// Whether the file holds a merge conflict, so that it must be written again.
+    #[serde(skip)]
+    pub has_conflict: bool,
 }
 
 impl Default for Lock {
     fn default() -> Self {
         Self {
-            format: FORMAT,
+            format: Self::FORMAT,
             tfbridge: crate::VERSION.parse().expect("Cargo accepts only semantic versions"),
             checksums: Vec::new(),
             pins: Pins::default(),
             kept: Kept::default(),
+            has_conflict: false,
         }
     }
 }
 
 impl Lock {
-    /// `None` if there is no such file.
+    /// The project format, which covers the lock and all that is stored under `.tfbridge`.
+    pub const FORMAT: u32 = 2;
+
+    /// `None` if there is no such file. Of a merge conflict, both sides count.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        path.exists().then(|| toml_file::parse(&toml_file::read(path)?, FORMAT)).transpose()
+        if !path.exists() {
+            return Ok(None);
+        }
+        let sides = conflict::sides(toml_file::read(path)?);
+        let sides = sides.iter().map(|side| toml_file::parse(side, Self::FORMAT)).collect::<Result<Vec<Self>>>()?;
+        Ok(sides.into_iter().reduce(Self::merged))
+    }
+
+    fn merged(mut self, other: Self) -> Self {
+        self.format = self.format.max(other.format);
+        self.tfbridge = self.tfbridge.max(other.tfbridge);
+        // The branches pinned different releases, and nothing here says which one the merge took.
+        if self.checksums != other.checksums {
+            self.checksums.clear();
+        }
+        self.kept.merge(other.kept);
+        Self { has_conflict: true, ..self }
+    }
+
+    /// The same content, as it is written today.
+    pub fn in_current_format(&self) -> Self {
+        Self { format: Self::FORMAT, has_conflict: false, ..self.clone() }
     }
 
     pub fn to_toml(&self) -> Result<String> {

@@ -2,6 +2,8 @@
 
 mod config;
 mod config_file;
+pub mod conflict;
+pub mod format1;
 mod kept;
 pub mod linked;
 mod lock;
@@ -66,6 +68,23 @@ impl Project {
     pub fn read(root: &Path) -> Result<Self> {
         let config = ConfigFile::read(&root.join(CONFIG))?;
         let stored_lock = Lock::read(&root.join(LOCK))?;
-        Ok(Self { config, lock: stored_lock.clone().unwrap_or_default(), stored_lock, snapshot: Snapshot::read(root)? })
+        let lock = stored_lock.as_ref().map(Lock::in_current_format).unwrap_or_default();
+        let mut project = Self { config, lock, stored_lock, snapshot: Snapshot::read(root)? };
+        if project.snapshot.version.is_none() && project.may_be_format1() {
+            // The pin may have been edited since, so the version that was last generated is the better guess.
+            let generated = format1::Mapping::read(root, &project.config.package.name).map(|it| it.upstream.version);
+            project.snapshot.version = generated.unwrap_or_else(|_| project.config.upstream.version.clone());
+        }
+        Ok(project)
+    }
+
+    /// A schema that came with no version is taken to be of the first release that the project is pinned to.
+    pub fn assume_pinned_version(&mut self) {
+        self.snapshot.version = self.snapshot.version.take().or_else(|| self.config.upstream.version.clone());
+    }
+
+    /// Whether the lock on disk, if there is one, has the first format.
+    pub fn may_be_format1(&self) -> bool {
+        self.stored_lock.as_ref().is_none_or(|lock| lock.format == 1)
     }
 }

@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::json;
@@ -18,18 +19,27 @@ const RESTORE_HINT: &str = "this file is tfbridge's copy of upstream: restore it
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     pub provider: Provider,
+    /// The release that the schema came from, if it was named. The config's pin can be edited away from it.
+    pub version: Option<semver::Version>,
     /// Upstream's go.mod, in a linked project.
     pub go_mod: Option<String>,
     pub docs: Docs,
 }
 
+/// The content of [`Snapshot::RELEASE`].
+#[derive(Serialize, Deserialize)]
+struct Release {
+    version: semver::Version,
+}
+
 impl Snapshot {
+    pub const RELEASE: &str = ".tfbridge/upstream.json";
     pub const SCHEMA: &str = ".tfbridge/upstream-schema.json";
     pub const GO_MOD: &str = ".tfbridge/upstream-go.mod";
     pub const DOCS: &str = ".tfbridge/upstream-docs.json";
 
     pub fn new(provider: Provider) -> Self {
-        Self { provider, go_mod: None, docs: Docs::default() }
+        Self { provider, version: None, go_mod: None, docs: Docs::default() }
     }
 
     pub fn read(root: &Path) -> Result<Self> {
@@ -39,6 +49,7 @@ impl Snapshot {
     fn read_files(root: &Path) -> Result<Self> {
         Ok(Self {
             provider: terraform::parse(&Source::read(&root.join(Self::SCHEMA), MAX_SCHEMA_BYTES)?, None)?,
+            version: read_json_part(root, Self::RELEASE)?.map(|release: Release| release.version),
             go_mod: read_part(root, Self::GO_MOD)?.map(|source| source.with_lf().text),
             docs: read_json_part(root, Self::DOCS)?.unwrap_or_default(),
         })
@@ -48,6 +59,9 @@ impl Snapshot {
     pub fn files(&self) -> Vec<PlannedFile<'_>> {
         let schema = Content::Input(Box::new(|out| self.provider.write_json(out)));
         let mut files = vec![PlannedFile { path: Self::SCHEMA.to_owned(), content: schema }];
+        if let Some(version) = &self.version {
+            files.push(PlannedFile::input(Self::RELEASE, || json::pretty(&Release { version: version.clone() })));
+        }
         if let Some(go_mod) = &self.go_mod {
             files.push(PlannedFile::input(Self::GO_MOD, || Ok(go_mod.clone().into_bytes())));
         }

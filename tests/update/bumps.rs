@@ -36,7 +36,14 @@ fn assert_agrees(table: &str, found: &Value) {
         .map(|row| row.split('\t').collect())
         .collect();
     let path_of = |row: &[&str]| row[0].strip_prefix("resource.").unwrap_or(row[0]).to_owned();
-    let found: BTreeSet<String> = lines(&found["changes"], &["terraform", "kind"]).into_iter().collect();
+    // Where the lock keeps an output optional or an input required, it has met the change that upstream made.
+    let kept = found.get("kept").map(|kept| lines(kept, &["terraform", "kind"])).unwrap_or_default();
+    let met = kept.iter().filter_map(|entry| match entry.rsplit_once(' ')? {
+        (path, "output") => Some(format!("{path} output-required")),
+        (path, "input") => Some(format!("{path} input-optional")),
+        _ => None,
+    });
+    let found: BTreeSet<String> = lines(&found["changes"], &["terraform", "kind"]).into_iter().chain(met).collect();
     let has_row = |path: &str, change: &str| rows.iter().any(|row| row[0] == path && row[1] == change);
     // `registry` to `registries`: the Pulumi name was the plural already.
     let pluralised = |row: &[&str]| match (row[1], row[0].strip_suffix('y'), row[0].strip_suffix("ies")) {

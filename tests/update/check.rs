@@ -54,7 +54,7 @@ fn it_tells_the_kinds_of_drift_apart_and_its_fix_works() {
     project.replace("sdk/dotnet/Box.cs", "public", "private");
     project.remove("NOTICE");
     project.replace("provider/go.mod", "pulumi-terraform-bridge/v3 v3.120.0", "pulumi-terraform-bridge/v3 v3.100.0");
-    let findings = project.findings(1);
+    let findings = project.findings(3);
     for expected in [
         "edited sdk/dotnet/Box.cs",
         "missing NOTICE",
@@ -67,9 +67,15 @@ fn it_tells_the_kinds_of_drift_apart_and_its_fix_works() {
     let text = outcome(tfbridge().arg("check").current_dir(&project.root)).stdout;
     assert_contains(
         &text,
-        &["Edited by hand (1):\n  sdk/dotnet/Box.cs:", "- ", "private", "+ ", "To fix: tfbridge regenerate --force\n"],
+        &[
+            "Edited by hand (1):\n  sdk/dotnet/Box.cs:",
+            "- ",
+            "private",
+            "+ ",
+            "To fix: tfbridge regenerate --force --allow-breaking\n",
+        ],
     );
-    run(project.command("regenerate").arg("--force"));
+    run(project.command("regenerate").args(["--force", "--allow-breaking"]));
     project.assert_clean();
 }
 

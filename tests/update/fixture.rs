@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::support::{Scaffold, outcome, scaffold};
 
 pub const SCHEMA: &str = "provider/cmd/pulumi-resource-p/schema.json";
-pub const MAPPING: &str = "provider/cmd/pulumi-resource-p/mapping.json";
+pub const RECORD: &str = ".tfbridge/published.json";
 
 /// A block from its members. An object is a nested block, and a string is an attribute: a type, then flags.
 ///

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::fixture::{MAPPING, SCHEMA, changes, grown_version, lines, project, project_of, report};
+use crate::fixture::{RECORD, SCHEMA, changes, first_version, grown_version, lines, project, project_of, report};
 use crate::support::{Scaffold, assert_contains, fail, run};
 
 const NODE_ONLY: &[&str] = &["--languages", "nodejs"];
@@ -96,6 +96,41 @@ fn an_id_that_is_no_longer_an_input_stays_readable() {
 }
 
 #[test]
+fn whether_a_value_is_optional_is_kept_where_its_type_depends_on_that() {
+    let version = |output: &str, input: &str| {
+        let part = json!({ "#": "one", "x": output });
+        json!({ "p_a": { "x": output, "y": input }, "data.p_b": { "y": input, "part": part } })
+    };
+    let (old, new) = (
+        version("number optional", "string required"),
+        version("number optional computed", "string optional computed"),
+    );
+    let project = project_of(&old, &["--languages", "go"]);
+    let function = project.read("sdk/go/p/getB.go");
+    let found = report(&mut project.with_schema("regenerate", &new), 0);
+    assert_eq!(kept(&found), ["p_a.x output optional", "data.p_b.part.x output optional", "data.p_b.y input required"]);
+    assert_eq!(changes(&found), ["compatible input-optional p_a.y"]);
+    assert_eq!(project.read("sdk/go/p/getB.go"), function);
+    assert_contains(&project.read("sdk/go/p/a.go"), &["X pulumi.Float64PtrOutput"]);
+
+    project.append_config("[resources.p_a]\nproperties.x.required-output = true");
+    project.append_config("[data-sources.p_b]\nproperties.y.required-input = false");
+    let found = report(&mut project.command("regenerate"), 3);
+    assert_eq!(changes(&found), ["breaking output-required p_a.x", "breaking input-optional data.p_b.y"]);
+}
+
+#[test]
+fn no_unmanaged_pattern_hides_a_break() {
+    for pattern in ["provider", ".tfbridge", "*"] {
+        let project = project_of(&first_version(), NODE_ONLY);
+        project.replace("tfbridge.toml", "format = 1\n", &format!("format = 1\nunmanaged = ['{pattern}']\n"));
+        run(&mut project.with_schema("regenerate", &grown_version()));
+        let found = report(&mut project.with_schema("regenerate", &first_version()), 3);
+        assert_eq!(changes(&found), ["breaking removed p_box.weight", "breaking removed p_new"], "{pattern}");
+    }
+}
+
+#[test]
 fn dropping_what_is_kept_is_breaking_and_gives_the_default_api() {
     let project = flipped_project();
     assert_eq!(report(project.command("regenerate").arg("--drop-kept"), 3)["counts"]["breaking"], 4);
@@ -106,7 +141,7 @@ fn dropping_what_is_kept_is_breaking_and_gives_the_default_api() {
 }
 
 #[test]
-fn a_missing_lock_is_rebuilt_from_the_mapping_or_refused() {
+fn a_missing_lock_is_rebuilt_from_the_record_or_refused() {
     let project = flipped_project();
     let before = project.tree();
     project.remove("tfbridge.lock");
@@ -115,7 +150,7 @@ fn a_missing_lock_is_rebuilt_from_the_mapping_or_refused() {
     assert_eq!(project.tree(), before);
 
     project.remove("tfbridge.lock");
-    project.remove(MAPPING);
+    project.remove(RECORD);
     let message = fail(project.command("regenerate").args(["--force", "--allow-breaking"]), 2);
     assert_contains(&message, &["the lock is missing", "restore"]);
 }

@@ -5,8 +5,10 @@ mod check;
 mod diff;
 mod fixture;
 mod keeping;
+mod merges;
 mod programs;
 mod regenerate;
+mod renames;
 #[cfg(unix)]
 mod safety;
 mod stacks;

@@ -6,7 +6,8 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 
 use crate::fixture::{
-    SCHEMA, broken_version, changes, first_version, grown_version, lines, project, project_of, report, write_schema,
+    RECORD, SCHEMA, broken_version, changes, first_version, grown_version, lines, project, project_of, report,
+    write_schema,
 };
 use crate::support::{assert_contains, fail, outcome, run};
 
@@ -121,8 +122,8 @@ fn unmanaged_files_are_not_written_or_removed_until_they_are_given_back() {
 fn dropping_a_language_removes_its_folder() {
     let project = project();
     project.replace("tfbridge.toml", "[package]\n", "[package]\nlanguages = ['dotnet']\n");
-    assert!(project.findings(1).contains(&"left-over sdk/go/p/box.go".to_owned()));
-    run(&mut project.command("regenerate"));
+    assert!(project.findings(3).contains(&"left-over sdk/go/p/box.go".to_owned()));
+    run(project.command("regenerate").arg("--allow-breaking"));
     let left: Vec<_> =
         fs::read_dir(project.root.join("sdk")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     assert_eq!(left, ["dotnet"]);
@@ -130,14 +131,17 @@ fn dropping_a_language_removes_its_folder() {
 }
 
 #[test]
-fn a_break_from_the_config_alone_is_judged_against_the_schema_on_disk() {
+fn a_break_from_the_config_alone_is_judged_against_the_record() {
     let project = project();
     project.append_config("[resources.p_box]\nproperties.size.type = 'integer'");
     assert_eq!(changes(&report(&mut project.command("regenerate"), 3)), ["breaking type-changed p_box.size"]);
 
     project.remove(SCHEMA);
-    assert_contains(&fail(&mut project.command("regenerate"), 2), &["schema.json", "judged against this file"]);
-    run(project.command("regenerate").arg("--allow-breaking"));
+    assert_eq!(changes(&report(&mut project.command("regenerate"), 3)), ["breaking type-changed p_box.size"]);
+    project.remove(RECORD);
+    assert_contains(&fail(&mut project.command("regenerate"), 1), &[RECORD, "restore"]);
+    assert_contains(&fail(project.command("regenerate").arg("--force"), 2), &[RECORD, "judged against this file"]);
+    run(project.command("regenerate").args(["--force", "--allow-breaking"]));
     project.remove(SCHEMA);
     run(&mut project.command("regenerate"));
     project.assert_clean();
@@ -208,7 +212,7 @@ fn a_schema_may_come_from_another_host_but_not_from_another_provider() {
 fn newer_formats_and_a_newer_tfbridge_are_refused() {
     let edits = [
         ("tfbridge.toml", "format = 1", "format = 2\nfuture = true"),
-        ("tfbridge.lock", "format = 1", "format = 2\nfuture = true"),
+        ("tfbridge.lock", "format = 2", "format = 3\nfuture = true"),
         ("tfbridge.lock", concat!("tfbridge = \"", env!("CARGO_PKG_VERSION")), "tfbridge = \"99.0.0"),
     ];
     for (file, from, to) in edits {

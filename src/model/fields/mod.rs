@@ -111,9 +111,11 @@ impl<'a> Builder<'a> {
 
     fn field(&mut self, draft: Draft<'a>, doc: Doc, parent_type: &str) -> Result<Field> {
         let object = draft.member.body().map(|body| self.object(body, &draft, parent_type)).transpose()?;
-        let Draft { member, settings, .. } = draft;
+        let Draft { member, settings, kept, .. } = draft;
         let env = settings.env.unwrap_or_default();
         let has_default = !env.is_empty() || settings.default.is_some();
+        let stays_required = kept.is_some_and(|kept| kept.required_input) && member.is_input();
+        let stays_optional = kept.is_some_and(|kept| kept.optional_output);
         Ok(Field {
             terraform_name: member.name.to_owned(),
             name: draft.name,
@@ -123,8 +125,12 @@ impl<'a> Builder<'a> {
             deprecation: member.deprecation.map(str::to_owned),
             optional: member.optional,
             computed: member.computed,
-            required_input: settings.required_input.unwrap_or(!member.optional && !member.computed && !has_default),
-            required_output: settings.required_output.unwrap_or(!member.optional || member.computed),
+            required_input: settings
+                .required_input
+                .unwrap_or((stays_required || (!member.optional && !member.computed)) && !has_default),
+            required_output: settings
+                .required_output
+                .unwrap_or(!stays_optional && (!member.optional || member.computed)),
             secret: settings.secret.unwrap_or(member.sensitive),
             hidden: draft.hidden,
             auto_name: None,

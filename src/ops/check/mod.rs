@@ -10,15 +10,16 @@ use serde::Serialize;
 pub use finding::{Finding, Kind};
 
 use super::acquire::link;
-use super::changes::{Changes, changes_since, planned_version};
-use super::project_dir::{Baseline, ProjectDir};
+use super::changes::{Changes, changes_since};
+use super::project_dir::ProjectDir;
 use super::{Reporter, bump};
-use crate::compat::{Api, Version};
 use crate::emit::Emitter;
 use crate::error::{Result, Status};
 use crate::model::{self, Package, Unmatched};
 use crate::plan::{Access, Comparison};
 use crate::project::{LOCK, Project, Snapshot};
+use crate::published::Published;
+use crate::pulumi::Api;
 use crate::terraform::{self, MAX_SCHEMA_BYTES};
 use crate::text::{Source, counted, shell_word};
 use excerpt::Excerpt;
@@ -85,32 +86,25 @@ fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
 
     link::pin(&mut project, reporter)?;
     let mut package = model::build(&project, Unmatched::Refuse)?;
-    let (comparison, mapping) = dir.compare_and_record_renames(&mut project, &mut package)?;
+    let (comparison, generated) = dir.compare(&mut project, &mut package)?;
     let mut findings = drift(&project, &comparison);
     add_excerpts(&mut findings, dir, &project, &package)?;
-
-    let mut baseline = match released {
-        Some(api) => Some(Version { api, origins: None }),
-        None => match dir.baseline(&project, &comparison, mapping) {
-            Baseline::Outdated(old) => Some(*old),
-            _ => None,
-        },
-    };
     drop(comparison);
+
+    // A record that cannot be read is a finding already, and what the project gives is the best stand-in.
+    let mut generated = generated.unwrap_or_default();
     let previous = latest.and_then(|provider| project.replace_provider(provider, |warning| reporter.warn(warning)));
     if let Some(previous) = previous {
-        // A schema that cannot be read is a finding already, and the project's own is the best stand-in.
-        if baseline.is_none() {
-            baseline = Some(planned_version(&project, &package)?);
+        if generated.is_current() {
+            generated = Published::of(&project, &package)?.into();
         }
         // An override of something that upstream removed is a symptom, and the removal is the news.
         package = bump::build(&mut project, previous, true, Unmatched::Ignore, reporter)?;
+        generated.carry_over(&mut project, &mut package, Unmatched::Ignore)?;
         findings.push(Finding::new(Kind::UpstreamMoved, Snapshot::SCHEMA, "differs from the schema that was given"));
     }
-    let changes = match baseline {
-        Some(old) => changes_since(&old, &project, &package)?,
-        None => Changes::new(Vec::new(), None),
-    };
+    let baseline = released.map_or(generated, |api| Published::of_schema(api).into());
+    let changes = changes_since(&baseline, &project, &package)?;
     if changes.breaking() > 0 {
         let message = format!("{} for users of the SDKs", counted(changes.breaking(), "breaking change"));
         findings.push(Finding::new(Kind::Breaking, format!("{}/schema.json", package.meta.plugin_dir()), message));

@@ -9,9 +9,9 @@ pub use report::{Outcome, Report};
 
 use super::acquire::{self, Release, Sources};
 use super::changes::{Changes, changes_since};
-use super::project_dir::{Baseline, ProjectDir};
+use super::project_dir::ProjectDir;
 use super::{Reporter, bump};
-use crate::compat::{self, Bump};
+use crate::compat::{self, Baseline, Bump};
 use crate::error::{Error, Result, Status};
 use crate::model::{self, Package, Unmatched};
 use crate::plan::{Access, Comparison, State};
@@ -43,15 +43,16 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     prepare(options, &dir, reporter)?;
     let mut project = dir.read()?;
     let config_before = project.config.clone();
+    let upstream_before = project.snapshot.version.clone();
     let kept_before: HashSet<_> = compat::kept_list(&project.lock.kept).into_iter().collect();
     if project.stored_lock.is_none() {
-        reporter.warn(&format!("`{LOCK}` is missing: its kept names come from the plugin's mapping, but any checksums are lost until the next `--upstream-version`"));
+        reporter.warn(&format!("`{LOCK}` is missing: its kept names come from what was last generated, but any checksums are lost until the next `--upstream-version`"));
     }
 
     let release = options.names_a_release().then(|| obtain(options, &project, reporter)).transpose()?;
     let update = acquire::update(&mut project, release, &options.sources, &options.root, reporter)?;
     if options.drop_kept {
-        compat::let_go(&mut project.lock.kept);
+        compat::drop_kept(&mut project.lock.kept);
     }
     let new_schema = update.previous.is_some();
     let mut package = match update.previous {
@@ -59,32 +60,29 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
         None => model::build(&project, Unmatched::Refuse)?,
     };
     if let Some(conflict) = update.conflict {
-        return without_pins(options, &dir, &project, &package, conflict);
+        return without_pins(options, &dir, &mut project, &mut package, conflict);
     }
-    let (comparison, mapping) = dir.compare_and_record_renames(&mut project, &mut package)?;
-    let upstream = Upstream {
-        from: mapping.as_ref().map_or(&config_before.upstream.version, |mapping| &mapping.upstream_version).clone(),
-        to: project.config.upstream.version.clone(),
-    };
+    let (comparison, baseline) = dir.compare(&mut project, &mut package)?;
+    let upstream = Upstream { from: upstream_before, to: project.config.upstream.version.clone() };
     if options.upstream_version.is_none() {
         warn_of_mismatch(&upstream, new_schema, options, &dir, reporter);
     }
     comparison.ensure_possible()?;
 
     let edits = comparison.differences.iter().filter(|difference| difference.loses_work() && !options.force).count();
-    let changes = match dir.baseline(&project, &comparison, mapping) {
-        Baseline::Outdated(old) => changes_since(&old, &project, &package)?,
-        Baseline::Unreadable(error) if !options.allow_breaking && edits == 0 => {
+    let changes = match baseline {
+        Ok(old) => changes_since(&old, &project, &package)?,
+        Err(error) if !options.allow_breaking && edits == 0 => {
             let hint = "breaking changes are judged against this file: restore it from version control, or pass `--allow-breaking`";
             return Err(Error { hints: vec![hint.to_owned()], ..error });
         }
-        _ => Changes::new(Vec::new(), Some(&package.meta.version.to_string())),
+        Err(_) => Changes::new(Vec::new(), Some(&package.meta.version.to_string())),
     };
     let changes = changes.at_least(if upstream.from == upstream.to && !new_schema { Bump::None } else { Bump::Patch });
     let stops = stops(options, &changes, edits);
 
     let mut kept = compat::kept_list(&project.lock.kept);
-    kept.retain(|keeping| !kept_before.contains(keeping));
+    kept.retain(|entry| !kept_before.contains(entry));
     let report = Report::new(&comparison, changes, kept, upstream, stops.is_empty() && !options.dry_run);
     if report.written {
         write(comparison, &dir, &config_before, reporter)?;
@@ -105,7 +103,7 @@ fn prepare(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
         reporter.note("finished an earlier run that was interrupted");
     }
     match dir.workspace.damaged_snapshot()?.first() {
-        Some(path) if !options.force => Err(Error::new("this copy of upstream is gone or not as tfbridge wrote it")
+        Some(path) if !options.force => Err(Error::new("this stored file is gone or not as tfbridge wrote it")
             .at(dir.root.join(path).display())
             .hint("restore `.tfbridge` from version control, or take it as it is with `--force`")
             .with_status(Status::Finding)),
@@ -117,11 +115,15 @@ fn prepare(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
 fn without_pins(
     options: &Options,
     dir: &ProjectDir,
-    project: &Project,
-    package: &Package,
+    project: &mut Project,
+    package: &mut Package,
     conflict: Error,
 ) -> Result<Outcome> {
-    let changes = dir.published(project).and_then(|old| changes_since(&old, project, package)).ok();
+    let changes = Baseline::read(&dir.root, project, &[]).and_then(|old| {
+        old.carry_over(project, package, Unmatched::Refuse)?;
+        changes_since(&old, project, package)
+    });
+    let changes = changes.ok();
     match changes.and_then(|changes| Some((stops(options, &changes, 0).pop()?, changes))) {
         Some((stop, changes)) => Ok(Outcome::Unplanned { conflict, changes, stop }),
         None => Err(conflict),

@@ -3,7 +3,7 @@
 use semver::Version;
 use serde::Serialize;
 
-use crate::compat::Keeping;
+use crate::compat::KeptEntry;
 use crate::error::Error;
 use crate::ops::changes::Changes;
 use crate::plan::{Action, Comparison, State};
@@ -38,7 +38,7 @@ pub struct Report {
     pub upstream: Upstream,
     #[serde(flatten)]
     pub changes: Changes,
-    pub kept: Vec<Keeping>,
+    pub kept: Vec<KeptEntry>,
     pub files: Vec<FileChange>,
 }
 
@@ -46,7 +46,7 @@ impl Report {
     pub fn new(
         comparison: &Comparison,
         changes: Changes,
-        kept: Vec<Keeping>,
+        kept: Vec<KeptEntry>,
         upstream: Upstream,
         may_write: bool,
     ) -> Self {

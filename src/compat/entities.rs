@@ -3,7 +3,7 @@
 use crate::model::{Entity, Package, Resource, Section, Token};
 use crate::project::{Kept, KeptEntity, KeptProperty};
 
-pub struct Published<'a> {
+pub struct AnyEntity<'a> {
     pub section: Section,
     pub token: &'a Token,
     pub aliases: &'a [String],
@@ -11,13 +11,13 @@ pub struct Published<'a> {
 }
 
 /// Deprecated copies follow their originals, and are left out.
-pub fn entities(package: &Package) -> impl Iterator<Item = Published<'_>> {
-    fn resource(section: Section, it: &Resource) -> Published<'_> {
-        Published { section, token: &it.token, aliases: &it.aliases, upstream: &it.upstream }
+pub fn entities(package: &Package) -> impl Iterator<Item = AnyEntity<'_>> {
+    fn resource(section: Section, it: &Resource) -> AnyEntity<'_> {
+        AnyEntity { section, token: &it.token, aliases: &it.aliases, upstream: &it.upstream }
     }
     let resources = package.resources.iter().map(|it| resource(Section::Resources, it));
     let functions = package.functions.iter();
-    let functions = functions.map(|it| Published {
+    let functions = functions.map(|it| AnyEntity {
         section: Section::DataSources,
         token: &it.token,
         aliases: &[],
@@ -28,15 +28,6 @@ pub fn entities(package: &Package) -> impl Iterator<Item = Published<'_>> {
         .chain(resources)
         .chain(functions)
         .filter(|it| !it.upstream.is_copy)
-}
-
-/// `provider`, `aws_vpc` or `data.aws_vpc`.
-pub fn label(section: Section, name: &str) -> String {
-    match section {
-        Section::Provider => "provider".to_owned(),
-        Section::Resources => name.to_owned(),
-        Section::DataSources => format!("data.{name}"),
-    }
 }
 
 pub fn kept_entity<'a>(kept: &'a mut Kept, section: Section, name: &str) -> &'a mut KeptEntity {
