@@ -28,18 +28,25 @@ impl Status {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     /// `file`, `file:line` or `file:line:column`.
     pub place: Option<String>,
     pub cause: String,
     pub hints: Vec<String>,
     pub status: Status,
+    /// More faults that the same run found.
+    pub others: Vec<Error>,
 }
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { place: None, cause: cause.into(), hints: Vec::new(), status: Status::Failed }
+        Self { place: None, cause: cause.into(), hints: Vec::new(), status: Status::Failed, others: Vec::new() }
+    }
+
+    /// Fails with all of `errors`, if there are any.
+    pub fn all(mut errors: Vec<Self>) -> Result<()> {
+        if errors.is_empty() { Ok(()) } else { Err(Self { others: errors.split_off(1), ..errors.remove(0) }) }
     }
 
     /// A failed file operation. `action` completes "cannot ...", as in `"read"`.

@@ -52,6 +52,7 @@ impl Ui {
     pub fn error(&self, error: &Error) {
         labelled(ERROR, "error", error);
         error.hints.iter().for_each(|hint| labelled(HINT, "hint", hint));
+        error.others.iter().for_each(|other| self.error(other));
     }
 }
 

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use super::checks::{check_module_case, check_settings};
+use super::checks::{check_module_case, settings_faults};
 use super::describe::Described;
 use super::fields::Builder;
 use super::publish::publish;
 use super::rules::Rules;
 use super::tokens::{self, Entry, Tokens};
 use super::{Doc, Entity, Mention, Metadata, Package, Resource, Section, Token};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::project::{EntityOverride, KeptEntity, Project};
 use crate::terraform::docs::Page;
 use crate::terraform::{Block, Named, Schema};
@@ -34,6 +34,7 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
     let context = Context { project, prefix: tokens::prefix(provider), strict: unmatched == Unmatched::Refuse };
     let mut renames = Vec::new();
 
+    let provider_rules = Rules::new(&project.config, Section::Provider);
     let resource_rules = Rules::new(&project.config, Section::Resources);
     let function_rules = Rules::new(&project.config, Section::DataSources);
     let resource_group = Group {
@@ -49,9 +50,9 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
         pages: &docs.data_sources,
     };
     let names: Vec<_> = provider.resources.names().chain(provider.data_sources.names()).collect();
-    context.tokens(&resource_group).check_modules(context.strict.then_some(&names))?;
-    let mut resource_entries = context.entries(&resource_group, &kept.resources)?;
-    let mut function_entries = context.entries(&function_group, &kept.data_sources)?;
+    context.tokens(&resource_group).check_modules()?;
+    let mut resource_entries = context.entries(&resource_group, &kept.resources);
+    let mut function_entries = context.entries(&function_group, &kept.data_sources);
     let mut sections = [
         (context.tokens(&resource_group), &mut resource_entries),
         (context.tokens(&function_group), &mut function_entries),
@@ -70,7 +71,15 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
         .collect();
     let resources = context.entities(&resource_group, &resource_entries, &mentions, &mut renames)?;
     let functions = context.entities(&function_group, &function_entries, &mentions, &mut renames)?;
-    let (settings, mut config) = context.settings(&mentions, &mut renames)?;
+    let (settings, mut config) = context.settings(&provider_rules, &mentions, &mut renames)?;
+    if context.strict {
+        // One bump can leave many overrides with nothing to apply to, so all are reported at once.
+        let mut faults = context.tokens(&resource_group).prefix_faults(&names);
+        faults.extend(provider_rules.property_faults(std::iter::once(("", &settings.fields[..]))));
+        faults.extend(resource_group.faults(&resources));
+        faults.extend(function_group.faults(&functions));
+        Error::all(faults)?;
+    }
 
     let mut package = Package {
         provider: Resource {
@@ -110,6 +119,18 @@ struct Group<'a> {
     pages: &'a BTreeMap<String, Page>,
 }
 
+impl Group<'_> {
+    /// The overrides of this section that fit nothing in `built`.
+    fn faults(&self, built: &[Described]) -> Vec<Error> {
+        let mut faults = self.rules.entity_faults(self.schemas.names());
+        let originals = built.iter().filter(|it| !it.upstream.is_copy);
+        faults.extend(originals.flat_map(|it| settings_faults(self.rules, &it.entry.settings, &it.upstream)));
+        let fields = built.iter().map(|it| (it.entry.terraform_name, &it.upstream.fields[..]));
+        faults.extend(self.rules.property_faults(fields));
+        faults
+    }
+}
+
 impl<'a> Context<'a> {
     fn tokens(&self, group: &Group<'a>) -> Tokens<'a> {
         Tokens {
@@ -122,11 +143,8 @@ impl<'a> Context<'a> {
     }
 
     /// The entities that are not excluded, without their tokens yet.
-    fn entries(&self, group: &Group<'a>, kept: &'a BTreeMap<String, KeptEntity>) -> Result<Vec<Entry<'a>>> {
-        if self.strict {
-            group.rules.check_entities(group.schemas.names())?;
-        }
-        Ok((group.schemas.iter())
+    fn entries(&self, group: &Group<'a>, kept: &'a BTreeMap<String, KeptEntity>) -> Vec<Entry<'a>> {
+        (group.schemas.iter())
             .map(|(name, schema)| Entry {
                 terraform_name: name,
                 block: &schema.block,
@@ -137,7 +155,7 @@ impl<'a> Context<'a> {
                 original: None,
             })
             .filter(|entry| entry.settings.exclude != Some(true))
-            .collect())
+            .collect()
     }
 
     fn entities<'e>(
@@ -165,9 +183,6 @@ impl<'a> Context<'a> {
             };
             let entity =
                 Entity { is_copy: entry.original.is_some(), ..builder.entity(entry.block, &entry.token.name)? };
-            if self.strict {
-                check_settings(group.rules, &entry.settings, &entity)?;
-            }
             Ok((Described { entry, upstream: entity, page, entities: mentions }, builder.renames))
         };
         let mut entities = Vec::with_capacity(entries.len());
@@ -176,18 +191,17 @@ impl<'a> Context<'a> {
             entities.push(entity);
             renames.extend(notes);
         }
-        if self.strict {
-            group
-                .rules
-                .check_properties(entities.iter().map(|it| (it.entry.terraform_name, &it.upstream.fields[..])))?;
-        }
         Ok(entities)
     }
 
     /// The provider's settings twice: as the explicit provider's inputs, and as configuration, whose types are apart.
-    fn settings(&self, mentions: &HashMap<&str, Mention>, renames: &mut Vec<String>) -> Result<(Entity, Entity)> {
+    fn settings(
+        &self,
+        rules: &Rules,
+        mentions: &HashMap<&str, Mention>,
+        renames: &mut Vec<String>,
+    ) -> Result<(Entity, Entity)> {
         let project = self.project;
-        let rules = Rules::new(&project.config, Section::Provider);
         let block: &Block = &project.snapshot.provider.config.block;
         // The lock's type names are those of the explicit provider.
         let mut untyped = project.lock.kept.provider.clone();
@@ -207,9 +221,6 @@ impl<'a> Context<'a> {
         };
         let provider = builder.entity(block, "Provider")?;
         renames.append(&mut builder.renames);
-        if self.strict {
-            rules.check_properties(std::iter::once(("", &provider.fields[..])))?;
-        }
         builder.kept = Some(&untyped);
         Ok((provider, builder.entity(block, "")?))
     }

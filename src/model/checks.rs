@@ -8,28 +8,37 @@ use super::{Entity, Field, Package, Token};
 use crate::error::{Error, Result};
 use crate::project::{EntityOverride, Project};
 
-/// Refuses an entity's own keys where they name an attribute that cannot serve.
-pub fn check_settings(rules: &Rules, settings: &EntityOverride, entity: &Entity) -> Result<()> {
+/// An error for each of an entity's own keys that names an attribute which cannot serve.
+pub fn settings_faults(rules: &Rules, settings: &EntityOverride, entity: &Entity) -> Vec<Error> {
     let name = &entity.terraform_name;
     let attribute = |key, wanted: fn(&EntityOverride) -> &Option<String>, fits: fn(&Field) -> bool, kind: &str| {
         let mut fitting = entity.fields.iter().filter(|field| fits(field)).map(|field| field.terraform_name.as_str());
         match wanted(settings) {
-            Some(attribute) if !fitting.clone().any(|name| name == attribute) => {
-                Err(Error::new(format!("`{name}` has no top-level {kind} `{attribute}`"))
+            Some(attribute) if !fitting.clone().any(|name| name == attribute) => Some(
+                Error::new(format!("`{name}` has no top-level {kind} `{attribute}`"))
                     .at(rules.place(name, key, |settings| wanted(settings).is_some()))
-                    .nearest(attribute, &mut fitting))
-            }
-            _ => Ok(()),
+                    .nearest(attribute, &mut fitting)
+                    .hint("name another attribute, or delete the key"),
+            ),
+            _ => None,
         }
     };
-    attribute("id", |settings| &settings.id, Field::can_be_id, "string or number, other than a secret, named")?;
-    attribute("auto-name-property", |settings| &settings.auto_name_property, Field::can_be_auto_named, "string input")?;
-    match &settings.csharp_name {
-        Some(class) if !is_identifier(class) => Err(Error::new(format!("`{class}` cannot be a C# class"))
-            .at(rules.place(name, "csharp-name", |settings| settings.csharp_name.is_some()))
-            .hint("use letters, digits and `_`, and no digit first")),
-        _ => Ok(()),
-    }
+    let id = attribute("id", |settings| &settings.id, Field::can_be_id, "string or number, other than a secret, named");
+    let auto_name = attribute(
+        "auto-name-property",
+        |settings| &settings.auto_name_property,
+        Field::can_be_auto_named,
+        "string input",
+    );
+    let class = match &settings.csharp_name {
+        Some(class) if !is_identifier(class) => Some(
+            Error::new(format!("`{class}` cannot be a C# class"))
+                .at(rules.place(name, "csharp-name", |settings| settings.csharp_name.is_some()))
+                .hint("use letters, digits and `_`, and no digit first"),
+        ),
+        _ => None,
+    };
+    [id, auto_name, class].into_iter().flatten().collect()
 }
 
 /// Modules are folders, so two must differ in more than case.

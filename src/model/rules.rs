@@ -1,12 +1,13 @@
 //! Finds the overrides that apply to an entity or a property, and the ones that apply to nothing.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use wildmatch::WildMatch;
 
 use super::Field;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::project::{ConfigFile, EntityOverride, PropertyOverride, Section};
 
 /// A name or a path, which may hold wildcards.
@@ -38,6 +39,8 @@ pub struct PropertyRule<'a> {
     pub exact: bool,
     pub values: &'a PropertyOverride,
     used: AtomicBool,
+    /// Why an exact rule cannot apply to its property.
+    misfit: OnceLock<Error>,
 }
 
 impl PropertyRule<'_> {
@@ -47,6 +50,10 @@ impl PropertyRule<'_> {
 
     pub fn mark_used(&self) {
         self.used.store(true, Ordering::Relaxed);
+    }
+
+    pub fn mark_misfit(&self, error: impl FnOnce() -> Error) {
+        self.misfit.get_or_init(error);
     }
 
     pub fn place(&self, config: &ConfigFile, key: &str) -> String {
@@ -78,6 +85,7 @@ impl<'a> Rules<'a> {
                     exact: pattern.wild.is_none() && !path.contains('*'),
                     values,
                     used: AtomicBool::new(false),
+                    misfit: OnceLock::new(),
                 })
                 .collect();
             properties.sort_by_key(|rule| rule.pattern.specificity());
@@ -117,54 +125,58 @@ impl<'a> Rules<'a> {
         self.config.place(&[self.section.key(), rule.map_or(name, |rule| rule.pattern.text), key])
     }
 
-    /// Refuses a rule that names no entity, or has a key that its section cannot use.
-    pub fn check_entities<'n>(&self, names: impl Iterator<Item = &'n str> + Clone) -> Result<()> {
-        for rule in &self.entities {
+    /// An error for each rule that names no entity, or has a key that its section cannot use.
+    pub fn entity_faults<'n>(&self, names: impl Iterator<Item = &'n str> + Clone) -> Vec<Error> {
+        let fault = |rule: &EntityRule| {
             let (section, text) = (self.section.key(), rule.pattern.text);
             if !names.clone().any(|name| rule.pattern.matches(name)) {
-                return Err(Error::new(format!("no {} matches `{text}`", self.section.noun()))
+                let error = Error::new(format!("no {} matches `{text}`", self.section.noun()))
                     .at(self.config.place(&[section, text]))
-                    .nearest(text, names)
-                    .hint("use its Terraform name, or delete the override if upstream removed it"));
+                    .nearest(text, names.clone());
+                return Some(error.hint("use its Terraform name, or delete the override if upstream removed it"));
             }
-            if let Some(key) = rule.values.and_then(EntityOverride::resource_only_key)
-                && self.section == Section::DataSources
-            {
-                return Err(Error::new(format!("`{key}` applies only to resources"))
-                    .at(self.config.place(&[section, text, key]))
-                    .hint("delete it"));
-            }
-        }
-        Ok(())
+            let key = rule.values?.resource_only_key().filter(|_| self.section == Section::DataSources)?;
+            let error = Error::new(format!("`{key}` applies only to resources"));
+            Some(error.at(self.config.place(&[section, text, key])).hint("delete it"))
+        };
+        self.entities.iter().filter_map(fault).collect()
     }
 
-    /// Refuses a property rule that no property used, given every entity that was built, by name.
-    pub fn check_properties<'e>(&self, built: impl Iterator<Item = (&'e str, &'e [Field])> + Clone) -> Result<()> {
+    /// An error for each property rule that no property used, given every entity that was built, by name.
+    pub fn property_faults<'e>(&self, built: impl Iterator<Item = (&'e str, &'e [Field])> + Clone) -> Vec<Error> {
+        let mut faults = Vec::new();
         for entity in &self.entities {
-            let Some(rule) = entity.properties.iter().find(|rule| !rule.used.load(Ordering::Relaxed)) else { continue };
+            let unused: Vec<_> = entity.properties.iter().filter(|rule| !rule.used.load(Ordering::Relaxed)).collect();
             let mut owners = built.clone().filter(|(name, _)| entity.pattern.matches(name)).peekable();
-            if owners.peek().is_none() {
-                continue; // All that it matches is excluded.
+            // With no owner, all that the table matches is excluded, or the table itself is a fault.
+            if unused.is_empty() || owners.peek().is_none() {
+                continue;
             }
             let mut paths = Vec::new();
             owners.for_each(|(_, fields)| collect_paths("", fields, &mut paths));
-            let text = rule.pattern.text;
-            let owner = if entity.pattern.text.is_empty() {
-                "the provider".to_owned()
-            } else {
-                format!("`{}`", entity.pattern.text)
-            };
-            let error = if paths.iter().any(|path| rule.matches(path)) {
-                Error::new(format!("no property of {owner} that matches `{text}` can take these keys"))
-                    .hint("`type` needs a number, `max-items-one` a list or set, `env` and `default` a plain input")
-            } else {
-                Error::new(format!("no property of {owner} matches `{text}`"))
-                    .nearest(text, paths.iter().map(String::as_str))
-                    .hint("use its Terraform path, or delete the override if upstream removed it")
-            };
-            return Err(error.at(self.config.place(&rule.keys)));
+            faults.extend(unused.into_iter().map(|rule| self.why_unused(entity, rule, &paths)));
         }
-        Ok(())
+        faults
+    }
+
+    fn why_unused(&self, entity: &EntityRule, rule: &PropertyRule, paths: &[String]) -> Error {
+        if let Some(misfit) = rule.misfit.get() {
+            return misfit.clone();
+        }
+        let text = rule.pattern.text;
+        let owner = match entity.pattern.text {
+            "" => "the provider".to_owned(),
+            name => format!("`{name}`"),
+        };
+        let error = if paths.iter().any(|path| rule.matches(path)) {
+            Error::new(format!("no property of {owner} that matches `{text}` can take these keys"))
+                .hint("`type` needs a number, `max-items-one` a list or set, `env` and `default` a plain input")
+        } else {
+            Error::new(format!("no property of {owner} matches `{text}`"))
+                .nearest(text, paths.iter().map(String::as_str))
+                .hint("use its Terraform path, or delete the override if upstream removed it")
+        };
+        error.at(self.config.place(&rule.keys))
     }
 }
 

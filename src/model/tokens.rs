@@ -312,25 +312,26 @@ impl Tokens<'_> {
         })
     }
 
-    /// Refuses a module that no SDK could have, and, if `names` are given, a prefix that fits none of them.
-    pub fn check_modules(&self, names: Option<&[&str]>) -> Result<()> {
-        for (module, prefixes) in &self.config.modules {
-            let place = || self.config.place(&["modules", module]);
-            if !is_module(module) {
-                return Err(module_error(module).at(place()));
-            }
-            let Some(names) = names else { continue };
-            let unused = |prefix: &&String| !names.iter().any(|name| self.after_module_prefix(prefix, name).is_some());
-            if let Some(prefix) = prefixes.iter().find(unused) {
-                let shorts = names.iter().map(|name| short_name(self.prefix, name));
-                let starts =
-                    shorts.flat_map(|short| short.match_indices('_').map(|(end, _)| &short[..=end]).chain([short]));
-                return Err(Error::new(format!("no resource or data source starts with `{prefix}`"))
-                    .at(place())
-                    .nearest(short_name(self.prefix, prefix), starts));
-            }
-        }
-        Ok(())
+    /// Refuses a module whose name cannot be one.
+    pub fn check_modules(&self) -> Result<()> {
+        let bad = self.config.modules.keys().find(|module| !is_module(module));
+        bad.map_or(Ok(()), |module| Err(module_error(module).at(self.config.place(&["modules", module]))))
+    }
+
+    /// An error for each prefix in `[modules]` that none of `names` starts with.
+    pub fn prefix_faults(&self, names: &[&str]) -> Vec<Error> {
+        let shorts = names.iter().map(|name| short_name(self.prefix, name));
+        let starts = shorts.flat_map(|short| short.match_indices('_').map(|(end, _)| &short[..=end]).chain([short]));
+        let prefixes = self.config.modules.iter().flat_map(|(module, all)| all.iter().map(move |one| (module, one)));
+        prefixes
+            .filter(|(_, prefix)| !names.iter().any(|name| self.after_module_prefix(prefix, name).is_some()))
+            .map(|(module, prefix)| {
+                Error::new(format!("no resource or data source starts with `{prefix}`"))
+                    .at(self.config.place(&["modules", module]))
+                    .nearest(short_name(self.prefix, prefix), starts.clone())
+                    .hint("correct the prefix, or delete it if upstream removed all that it matched")
+            })
+            .collect()
     }
 }
 

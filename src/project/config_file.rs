@@ -2,8 +2,9 @@
 
 use std::ops::Deref;
 use std::path::Path;
+use std::sync::OnceLock;
 
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{Document, DocumentMut, Item, Value};
 
 use super::{CONFIG, Config, toml_file};
 use crate::error::{Error, Result};
@@ -14,6 +15,8 @@ use crate::text::Source;
 pub struct ConfigFile {
     source: Source,
     values: Config,
+    /// Parsed when an error first needs a place.
+    document: OnceLock<Option<Document<String>>>,
 }
 
 impl ConfigFile {
@@ -44,7 +47,7 @@ impl ConfigFile {
     }
 
     pub fn parse(source: Source) -> Result<Self> {
-        Ok(Self { values: toml_file::parse(&source, Self::FORMAT)?, source })
+        Ok(Self { values: toml_file::parse(&source, Self::FORMAT)?, source, document: OnceLock::new() })
     }
 
     /// The decoded text, with `\n` line ends.
@@ -54,7 +57,8 @@ impl ConfigFile {
 
     /// `file:line:column` of a key, or of its nearest parent that the file has.
     pub fn place(&self, keys: &[&str]) -> String {
-        toml_file::place(&self.source, keys)
+        let document = self.document.get_or_init(|| Document::parse(self.text().to_owned()).ok());
+        toml_file::place_in(&self.source, document.as_ref(), keys)
     }
 
     /// Changes the text, keeping all that `change` leaves alone, and reads it again.

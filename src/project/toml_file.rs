@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use toml_edit::Document;
 
 use crate::error::{Error, Result};
 use crate::text::{MIB, Source};
@@ -58,7 +59,12 @@ fn explain(source: &Source, error: &toml::de::Error) -> Error {
 
 /// `file:line:column` of the last of `keys` that the file has.
 pub fn place(source: &Source, keys: &[&str]) -> String {
-    let Ok(document) = toml_edit::Document::parse(source.text.as_str()) else { return source.name.clone() };
+    place_in(source, Document::parse(source.text.clone()).ok().as_ref(), keys)
+}
+
+/// The same, for a caller that has parsed `source`.
+pub fn place_in(source: &Source, document: Option<&Document<String>>, keys: &[&str]) -> String {
+    let Some(document) = document else { return source.name.clone() };
     let mut item = document.as_item();
     let mut start = None;
     for key in keys {

@@ -168,6 +168,38 @@ fn an_override_that_no_longer_matches_names_the_nearest() {
 }
 
 #[test]
+fn all_overrides_that_a_bump_leaves_dead_are_listed_at_once() {
+    let project = project_of(
+        &json!({
+            "provider": { "url": "string optional" },
+            "p_box": { "size": "number optional", "depth": "number optional", "serial": "string computed" },
+            "p_old_one": {},
+            "data.p_label": {},
+        }),
+        &["--languages", "python"],
+    );
+    let head = project.read("tfbridge.toml");
+    let lines = [
+        "modules.old = ['old_']",
+        "provider.properties.url.env = ['URL']",
+        "resources.p_old_one.name = 'Relic'",
+        "resources.p_box.id = 'serial'",
+        "resources.p_box.properties.depth.type = 'integer'",
+        "resources.p_box.properties.size.name = 'volume'",
+        "data-sources.p_label.name = 'getTag'",
+    ];
+    project.write("tfbridge.toml", format!("{}\n{head}", lines.join("\n")));
+    run(project.command("regenerate").arg("--allow-breaking"));
+
+    let next = json!({ "p_box": { "depth": "string optional" } });
+    let message = fail(project.with_schema("regenerate", &next).arg("--allow-breaking"), 2);
+    let named = message.lines().filter_map(|line| line.split("tfbridge.toml:").nth(1)?.split(':').next());
+    assert_eq!(named.collect::<Vec<_>>(), ["1", "2", "3", "4", "5", "6", "7"], "{message}");
+    project.write("tfbridge.toml", head);
+    run(project.with_schema("regenerate", &next).arg("--allow-breaking"));
+}
+
+#[test]
 fn a_new_credential_that_is_not_secret_gets_a_warning() {
     let mut parts = first_version();
     parts["provider"] = json!({ "api_token": "string optional", "db_password": "string optional", "password": "string optional sensitive" });

@@ -15,21 +15,19 @@ impl Builder<'_> {
         for rule in self.rules.iter().filter(|rule| rule.matches(path)) {
             let mut with_rule = merged.clone();
             with_rule.overlay(rule.values);
-            let refusal = match self.invalid(&with_rule, top_level) {
-                None => self.misfit(&with_rule, member, top_level).map(|misfit| (misfit, rule.exact)),
-                invalid => invalid.map(|invalid| (invalid, true)),
+            let refusal = |(key, reason)| {
+                Error::new(format!("`{}` cannot take this `{key}`: {reason}", self.full_path(path)))
+                    .at(rule.place(self.config, key))
+                    .hint("change or delete the key")
             };
-            match refusal {
-                None => {
+            match (self.invalid(&with_rule, top_level), self.misfit(&with_rule, member, top_level)) {
+                (None, None) => {
                     rule.mark_used();
                     merged = with_rule;
                 }
-                Some(((key, reason), true)) if self.strict => {
-                    return Err(Error::new(format!("`{}` cannot take this `{key}`: {reason}", self.full_path(path)))
-                        .at(rule.place(self.config, key))
-                        .hint("change or delete the key"));
-                }
-                Some(_) => {}
+                (Some(invalid), _) if self.strict => return Err(refusal(invalid)),
+                (_, Some(misfit)) if self.strict && rule.exact => rule.mark_misfit(|| refusal(misfit)),
+                _ => {}
             }
         }
         Ok(merged)
