@@ -27,7 +27,6 @@ pub fn adopt(bridge: &Bridge, project: &mut Project) -> Result<(Package, Vec<Str
     let mut leftovers = identity::carry(bridge, project)?;
     let base = project.config.clone();
     let mut overrides = Overrides::default();
-    model::credentials(&project.snapshot.provider).iter().for_each(|credential| credential.make_secret(&mut overrides));
     let mut build = |overrides: &Overrides, unmatched| {
         project.config = base.clone();
         project.config.append(&format!("\n# These keep the API that the bridge had.{}", overrides.to_toml()))?;

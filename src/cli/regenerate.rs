@@ -20,6 +20,9 @@ Examples:
 
 Exit status: 0 done, 1 a hand edit or a pin conflict is in the way, 3 breaking changes. With 1 and 3 nothing is written.";
 
+const NEW_SECRETS: &str = "Named like credentials, and so secret unless you override them with `secret = false`";
+const DELETED_OVERRIDES: &str = "Gone upstream, and so their `secret` lines leave `tfbridge.toml`";
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -125,6 +128,8 @@ impl Report {
                 _ => String::new(),
             },
             self.changes.render(format, all) + "\n",
+            list(NEW_SECRETS, self.guesses.new_secrets.iter().map(quoted).collect()),
+            list(DELETED_OVERRIDES, self.guesses.deleted_overrides.iter().map(quoted).collect()),
             list("Kept as published, in the lock", self.kept.iter().map(KeptEntry::sentence).collect()),
             list(if self.written { "Corrected in go.mod" } else { "To correct in go.mod" }, pins.collect()),
             list(edits_title, edits.collect()),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use rayon::prelude::*;
 
 use super::checks::{check_module_case, settings_faults};
+use super::credentials::guessed_paths;
 use super::describe::Described;
 use super::fields::Builder;
 use super::publish::publish;
@@ -142,6 +143,10 @@ impl<'a> Context<'a> {
         }
     }
 
+    fn guessed_secrets(&self, block: &Block, section: Section) -> Vec<String> {
+        if self.project.config.guesses_secrets() { guessed_paths(block, section) } else { Vec::new() }
+    }
+
     /// The entities that are not excluded, without their tokens yet.
     fn entries(&self, group: &Group<'a>, kept: &'a BTreeMap<String, KeptEntity>) -> Vec<Entry<'a>> {
         (group.schemas.iter())
@@ -175,6 +180,7 @@ impl<'a> Context<'a> {
                 short_name: tokens::short_name(self.prefix, name),
                 settings: &entry.settings,
                 rules: group.rules.properties(name),
+                guessed_secrets: self.guessed_secrets(entry.block, group.section),
                 strict: self.strict,
                 kept: entry.kept,
                 page,
@@ -213,6 +219,7 @@ impl<'a> Context<'a> {
             short_name: "",
             settings: &EntityOverride::default(),
             rules: rules.properties(""),
+            guessed_secrets: self.guessed_secrets(block, Section::Provider),
             strict: self.strict,
             kept: Some(&project.lock.kept.provider),
             page: Some(&project.snapshot.docs.index),

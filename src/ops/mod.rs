@@ -8,6 +8,7 @@ pub mod check;
 pub mod create;
 pub mod diff;
 pub mod doctor;
+mod guesses;
 pub mod new;
 pub mod pins;
 mod project_dir;

@@ -50,6 +50,10 @@ pub struct Config {
 }
 
 impl Config {
+    pub fn guesses_secrets(&self) -> bool {
+        self.package.guess_secrets != Some(false)
+    }
+
     /// Finds the project's provider in a schema file, where Terraform and OpenTofu each print their own host.
     pub fn query_for_file(&self) -> Query {
         Query { host: None, ..Query::from(&self.upstream.address) }
@@ -79,6 +83,8 @@ pub struct PackageConfig {
     pub plugin_download_url: Option<String>,
     #[serde(default)]
     pub keywords: Vec<String>,
+    /// Whether strings that are named like credentials are secrets, though upstream does not say so. The default is true.
+    pub guess_secrets: Option<bool>,
     /// The SDKs to generate. The default is all four.
     pub languages: Option<Vec<Language>>,
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use toml_edit::{Document, DocumentMut, Item, Value};
 
@@ -15,6 +15,13 @@ use crate::text::Source;
 pub struct ConfigFile {
     source: Source,
     values: Config,
+    /// Errors name places in the text as it was read, since a run that fails writes none of its edits.
+    original: Arc<Original>,
+}
+
+#[derive(Debug)]
+struct Original {
+    source: Source,
     /// Parsed when an error first needs a place.
     document: OnceLock<Option<Document<String>>>,
 }
@@ -47,7 +54,8 @@ impl ConfigFile {
     }
 
     pub fn parse(source: Source) -> Result<Self> {
-        Ok(Self { values: toml_file::parse(&source, Self::FORMAT)?, source, document: OnceLock::new() })
+        let original = Arc::new(Original { source: source.clone(), document: OnceLock::new() });
+        Ok(Self { values: toml_file::parse(&source, Self::FORMAT)?, source, original })
     }
 
     /// The decoded text, with `\n` line ends.
@@ -57,8 +65,9 @@ impl ConfigFile {
 
     /// `file:line:column` of a key, or of its nearest parent that the file has.
     pub fn place(&self, keys: &[&str]) -> String {
-        let document = self.document.get_or_init(|| Document::parse(self.text().to_owned()).ok());
-        toml_file::place_in(&self.source, document.as_ref(), keys)
+        let Original { source, document } = &*self.original;
+        let document = document.get_or_init(|| Document::parse(source.text.clone()).ok());
+        toml_file::place_in(source, document.as_ref(), keys)
     }
 
     /// Changes the text, keeping all that `change` leaves alone, and reads it again.
@@ -66,7 +75,8 @@ impl ConfigFile {
         let mut document: DocumentMut =
             self.text().parse().map_err(|error| Error::new(format!("{error}")).at(&self.source.name))?;
         change(&mut document);
-        *self = Self::parse(Source { name: self.source.name.clone(), text: document.to_string() })?;
+        let edited = Self::parse(Source { name: self.source.name.clone(), text: document.to_string() })?;
+        *self = Self { original: Arc::clone(&self.original), ..edited };
         Ok(())
     }
 

@@ -43,9 +43,11 @@ impl Project {
         Self { config, lock: Lock::default(), stored_lock: None, snapshot }
     }
 
-    /// A project, on no disk, with every default and no override.
+    /// A project, on no disk, that says what upstream's schema says: it has no override and makes no guess.
     pub fn with_defaults(provider: Provider, name: &str) -> Result<Self> {
-        Ok(Self::new(ConfigFile::starter(name, &provider.address)?, Snapshot::new(provider)))
+        let mut config = ConfigFile::starter(name, &provider.address)?;
+        config.set("package", "guess-secrets", false)?;
+        Ok(Self::new(config, Snapshot::new(provider)))
     }
 
     /// Puts `provider`, under the project's address, into the snapshot. Returns the old snapshot if that changes it.
@@ -81,6 +83,11 @@ impl Project {
     /// A schema that came with no version is taken to be of the first release that the project is pinned to.
     pub fn assume_pinned_version(&mut self) {
         self.snapshot.version = self.snapshot.version.take().or_else(|| self.config.upstream.version.clone());
+    }
+
+    /// Whether there is a lock on disk, and it has the first format.
+    pub fn is_stored_as_format1(&self) -> bool {
+        self.stored_lock.is_some() && self.may_be_format1()
     }
 
     /// Whether the lock on disk, if there is one, has the first format.

@@ -33,6 +33,15 @@ impl Section {
         }
     }
 
+    /// How messages name a property: `aws_vpc.cidr_block`, `data.aws_vpc.id` or `provider.region`.
+    pub fn label(self, terraform_name: &str, path: &str) -> String {
+        match self {
+            Self::Provider => format!("provider.{path}"),
+            Self::Resources => format!("{terraform_name}.{path}"),
+            Self::DataSources => format!("data.{terraform_name}.{path}"),
+        }
+    }
+
     /// The header of an entity's table, without its brackets.
     pub fn table(self, terraform_name: &str) -> String {
         match self {

@@ -58,7 +58,7 @@ fn two_runs_give_identical_bytes_for_a_released_provider() {
 }
 
 #[test]
-fn credentials_become_secrets_through_lines_that_can_be_deleted() {
+fn credentials_become_secrets_unless_the_config_undoes_the_guess() {
     let secrets = |schema: &Value| {
         let pairing = &schema["types"]["garden:index/WaterTimerPairing:WaterTimerPairing"]["properties"];
         let settings = &schema["provider"]["inputProperties"];
@@ -72,12 +72,16 @@ fn credentials_become_secrets_through_lines_that_can_be_deleted() {
         .map(|property| property["secret"] == true)
     };
     let project = garden::project();
-    assert_contains(
-        &project.read("tfbridge.toml"),
-        &["api_token = { secret = true }", "\"pairing.token\" = { secret = true }"],
-    );
     assert_eq!(secrets(&published(&project.root)), [true, true, true, false, false]);
-    assert_eq!(secrets(&garden::configured("")), [false; 5]);
+    let config = project.read("tfbridge.toml");
+    let with_config = |config: String| {
+        fs::write(project.root.join("tfbridge.toml"), config).unwrap();
+        run(project.command("regenerate").arg("--allow-breaking"));
+        secrets(&published(&project.root))
+    };
+    let undone = config.replace("# [provider.properties]\n# api_token", "[provider.properties]\napi_token");
+    assert_eq!(with_config(undone), [false, false, true, false, false]);
+    assert_eq!(with_config(config.replace("[package]\n", "[package]\nguess-secrets = false\n")), [false; 5]);
 }
 
 #[test]
@@ -103,6 +107,10 @@ fn suggestions_are_comments_that_work_once_uncommented() {
     let schema = published(&project.root);
     assert_eq!(keys(&schema["types"]), ["p:index/WideB0:WideB0"]);
     assert!(schema["resources"]["p:net/r1:R1"].is_object());
+
+    let at_once = scaffold(&dir.path().join("p.json"), &["--languages", "python", "--modules"]);
+    assert_eq!(keys(&published(&at_once.root)["resources"]), keys(&schema["resources"]));
+    run(&mut at_once.command("check"));
 }
 
 #[test]

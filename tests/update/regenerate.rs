@@ -9,7 +9,7 @@ use crate::fixture::{
     RECORD, SCHEMA, broken_version, changes, first_version, grown_version, lines, project, project_of, report,
     write_schema,
 };
-use crate::support::{assert_contains, fail, outcome, run};
+use crate::support::{assert_contains, fail, outcome, run, scaffold};
 
 #[test]
 fn a_bump_ends_where_a_new_project_would_and_touches_only_what_changed() {
@@ -194,24 +194,87 @@ fn all_overrides_that_a_bump_leaves_dead_are_listed_at_once() {
     let next = json!({ "p_box": { "depth": "string optional" } });
     let message = fail(project.with_schema("regenerate", &next).arg("--allow-breaking"), 2);
     let named = message.lines().filter_map(|line| line.split("tfbridge.toml:").nth(1)?.split(':').next());
-    assert_eq!(named.collect::<Vec<_>>(), ["1", "2", "3", "4", "5", "6", "7"], "{message}");
+    let mut named: Vec<_> = named.collect();
+    named.sort();
+    assert_eq!(named, ["1", "2", "3", "4", "5", "6", "7"], "{message}");
     project.write("tfbridge.toml", head);
     run(project.with_schema("regenerate", &next).arg("--allow-breaking"));
 }
 
 #[test]
-fn a_new_credential_that_is_not_secret_gets_a_warning() {
+fn a_new_credential_is_secret_and_listed_unless_the_config_says_otherwise() {
     let mut parts = first_version();
-    parts["provider"] = json!({ "api_token": "string optional", "db_password": "string optional", "password": "string optional sensitive" });
-    let project = project();
-    let warning = outcome(project.with_schema("regenerate", &parts).arg("--dry-run")).stderr;
-    assert_contains(
-        &warning,
-        &["[provider.properties]\n  api_token = { secret = true }\n  db_password = { secret = true }\n"],
+    parts["provider"] = json!({
+        "api_token": "string optional",
+        "db_password": "string optional",
+        "password": "string optional sensitive",
+    });
+    let project = project_of(&first_version(), &["--languages", "python"]);
+    let markdown = run(project.with_schema("regenerate", &parts).args(["--dry-run", "--format", "markdown"]));
+    assert_contains(&markdown, &["`secret = false` (2)\n\n- `provider.api_token`\n- `provider.db_password`\n"]);
+
+    project.append_config("[provider.properties]\napi_token = { secret = false }");
+    assert_eq!(
+        report(&mut project.with_schema("regenerate", &parts), 0)["newSecrets"],
+        json!(["provider.db_password"])
     );
-    project.append_config("[provider.properties]\napi_token = { secret = true }");
-    let warning = outcome(&mut project.with_schema("regenerate", &parts)).stderr;
-    assert!(warning.contains("db_password") && !warning.contains("api_token"), "{warning}");
+    let schema: serde_json::Value = serde_json::from_str(&project.read(SCHEMA)).unwrap();
+    let is_secret = |name: &str| schema["config"]["variables"][name]["secret"] == true;
+    assert_eq!(["apiToken", "dbPassword"].map(is_secret), [false, true]);
+}
+
+#[test]
+fn an_upgrade_keeps_a_guess_undone_and_warns_once() {
+    let settings = json!({ "token": "string optional", "password": "string optional" });
+    for line in ["[provider.properties]\ntoken = { secret = true }", "[provider]\nproperties = { token.secret = true }"]
+    {
+        let project = project_of(&json!({ "provider": settings, "p_box": {} }), &["--languages", "python"]);
+        // As 0.1 left it once the line for `password` was deleted.
+        project.replace("tfbridge.toml", "[package]\n", "[package]\nguess-secrets = false\n");
+        project.configure(line);
+        project.replace("tfbridge.toml", "guess-secrets = false\n", "");
+        project.replace("tfbridge.lock", "format = 2", "format = 1");
+        let schema = project.read(SCHEMA);
+
+        let first = outcome(&mut project.command("regenerate"));
+        assert_contains(&first.stderr, &["the order of a replacement changes", "`provider.password` is named like"]);
+        assert_contains(&project.read("tfbridge.toml"), &["password = { secret = false }"]);
+        assert_eq!((first.code, project.read(SCHEMA)), (Some(0), schema));
+        assert_eq!(outcome(&mut project.command("regenerate")).stderr, "");
+        project.assert_clean();
+    }
+}
+
+#[test]
+fn the_secret_lines_that_0_1_wrote_go_with_their_values() {
+    let dir = tempfile::TempDir::new().unwrap();
+    let settings = json!({ "proxy": { "password": "string optional" }, "token": "string optional" });
+    let path = write_schema(dir.path(), "1.json", &json!({ "provider": settings, "p_box": {}, "data.p_key": {} }));
+    let mut schema: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    schema["provider_schemas"]["example.com/acme/p"]["data_source_schemas"]["p_key"]["block"]["attributes"]["login"] =
+        json!({ "type": ["object", { "password": "string" }], "computed": true });
+    fs::write(&path, schema.to_string()).unwrap();
+    let project = scaffold(&path, &["--languages", "python"]);
+    let (head, stays) = (project.read("tfbridge.toml"), "\n[provider.properties]\ntoken = { secret = true }\n");
+    let dead = "\"proxy.password\" = { secret = true }\n\n\
+        [data-sources.p_key.properties]\n\"login.password\" = { secret = true }\n";
+    let bump = || {
+        let mut command =
+            project.with_schema("regenerate", &json!({ "provider": { "token": "string optional" }, "p_box": {} }));
+        command.arg("--allow-breaking");
+        command
+    };
+
+    // A misspelt line was never a guess, and to drop it would leave a secret in clear.
+    let misspelt = format!("{head}{stays}{dead}\n[resources.p_box.properties]\npassword = {{ secret = true }}\n");
+    project.write("tfbridge.toml", &misspelt);
+    assert_contains(&fail(&mut bump(), 2), &[&format!("tfbridge.toml:{}:", misspelt.lines().count())]);
+
+    project.write("tfbridge.toml", format!("{head}{stays}{dead}"));
+    let deleted = json!(["provider.proxy.password", "data.p_key.login.password"]);
+    assert_eq!(report(&mut bump(), 0)["deletedOverrides"], deleted);
+    assert_eq!(project.read("tfbridge.toml"), head + stays);
+    project.assert_clean();
 }
 
 #[test]

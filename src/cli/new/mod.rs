@@ -44,6 +44,9 @@ pub struct Args {
     /// Where the plugin gets the provider from
     #[arg(long, value_enum, default_value_t)]
     runtime: Runtime,
+    /// Sort a large provider into the modules that its names suggest
+    #[arg(long)]
+    modules: bool,
     #[command(flatten)]
     link: link::Args,
     #[command(flatten)]
@@ -67,6 +70,7 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Status> {
         repository: args.repository,
         languages: args.languages,
         runtime: args.runtime,
+        modules: args.modules,
     };
     ui.summary(&summary::created(&new::run(options, ui)?))?;
     Ok(Status::Done)

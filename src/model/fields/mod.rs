@@ -25,6 +25,8 @@ pub struct Builder<'a> {
     pub short_name: &'a str,
     pub settings: &'a EntityOverride,
     pub rules: Vec<&'a PropertyRule<'a>>,
+    /// The paths that are secret unless an override says otherwise.
+    pub guessed_secrets: Vec<String>,
     /// Whether an override that does not fit is an error.
     pub strict: bool,
     pub kept: Option<&'a KeptEntity>,
@@ -159,11 +161,7 @@ impl<'a> Builder<'a> {
 
     /// `aws_vpc.cidr_block`, for messages.
     fn full_path(&self, path: &str) -> String {
-        match self.section {
-            Section::Provider => format!("provider.{path}"),
-            Section::Resources => format!("{}.{path}", self.terraform_name),
-            Section::DataSources => format!("data.{}.{path}", self.terraform_name),
-        }
+        self.section.label(self.terraform_name, path)
     }
 }
 

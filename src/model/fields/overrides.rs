@@ -30,6 +30,9 @@ impl Builder<'_> {
                 _ => {}
             }
         }
+        if self.guessed_secrets.iter().any(|guess| guess == path) {
+            merged.secret.get_or_insert(true);
+        }
         Ok(merged)
     }
 

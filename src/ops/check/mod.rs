@@ -12,7 +12,7 @@ pub use finding::{Finding, Kind};
 use super::acquire::link;
 use super::changes::{Changes, changes_since};
 use super::project_dir::ProjectDir;
-use super::{Reporter, bump};
+use super::{Reporter, bump, guesses};
 use crate::emit::Emitter;
 use crate::error::{Result, Status};
 use crate::model::{self, Package, Unmatched};
@@ -73,6 +73,7 @@ fn unsound_inputs(dir: &ProjectDir) -> Result<Vec<Finding>> {
 
 fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Result<(Vec<Finding>, Changes)> {
     let mut project = dir.read()?;
+    guesses::keep_undone(&mut project)?;
     let read = |path: &PathBuf| Source::read(path, MAX_SCHEMA_BYTES);
     let wanted = project.config.query_for_file();
     let latest = options.schema.as_ref().map(|path| terraform::parse(&read(path)?, Some(&wanted))).transpose()?;
@@ -99,7 +100,7 @@ fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
             generated = Published::of(&project, &package)?.into();
         }
         // An override of something that upstream removed is a symptom, and the removal is the news.
-        package = bump::build(&mut project, previous, true, Unmatched::Ignore, reporter)?;
+        (package, _) = bump::build(&mut project, previous, true, Unmatched::Ignore)?;
         generated.carry_over(&mut project, &mut package, Unmatched::Ignore)?;
         findings.push(Finding::new(Kind::UpstreamMoved, Snapshot::SCHEMA, "differs from the schema that was given"));
     }

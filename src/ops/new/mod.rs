@@ -20,6 +20,8 @@ pub struct Options {
     pub repository: Option<String>,
     pub languages: Option<Vec<Language>>,
     pub runtime: Runtime,
+    /// Take the modules that the names suggest.
+    pub modules: bool,
 }
 
 pub fn run(options: Options, reporter: &dyn Reporter) -> Result<Created> {
@@ -45,7 +47,7 @@ pub fn run(options: Options, reporter: &dyn Reporter) -> Result<Created> {
         config.set("package", "languages", toml_edit::Array::from_iter(languages.into_iter().map(Language::name)))?;
     }
     let mut project = acquire::start(config, release, &options.sources, &root, reporter)?;
-    let (package, advice) = starter::advise(&mut project)?;
+    let (package, advice) = starter::advise(&mut project, options.modules)?;
     create::write(project, package, root, advice, reporter)
 }
 

@@ -7,29 +7,40 @@ use crate::model::{self, Credential, Package, Saving, Unmatched};
 use crate::project::{Overrides, Project};
 use crate::text::counted;
 
-/// Adds secrets and suggestions to the config. Returns the package that results, and lines for the summary.
-pub fn advise(project: &mut Project) -> Result<(Package, Vec<String>)> {
+/// Adds suggestions to the config, as comments. Returns the package, and lines for the summary.
+///
+/// With `take_modules`, the suggested modules are no comment.
+pub fn advise(project: &mut Project, take_modules: bool) -> Result<(Package, Vec<String>)> {
     let provider = &project.snapshot.provider;
     let credentials = model::credentials(provider);
     let modules = model::module_suggestions(provider);
-    project.config.append(&secret_lines(&credentials))?;
+    if take_modules && !modules.is_empty() {
+        project.config.append(&format!("\n{}", modules_table(&modules)))?;
+    }
     let package = model::build(project, Unmatched::Refuse)?;
-    // Comments only, so the package stands.
     let savings = model::sharing_suggestions(&package);
-    project.config.append(&(sharing_lines(&savings) + &module_lines(&modules)))?;
+    let suggested_modules = if take_modules { String::new() } else { module_lines(&modules) };
+    project.config.append(&(secret_lines(&credentials) + &sharing_lines(&savings) + &suggested_modules))?;
 
     let mut advice = Vec::new();
     if !credentials.is_empty() {
         let count = counted(credentials.len(), "value");
-        advice.push(format!("Made secret in tfbridge.toml: {count} named like credentials but not marked sensitive."));
+        advice
+            .push(format!("Made secret: {count} named like credentials but not marked sensitive. See tfbridge.toml."));
     }
     if !savings.is_empty() {
         let saved: usize = savings.iter().map(|saving| saving.types - saving.shapes).sum();
         advice.push(format!("`share-types` would remove {saved} nested types, but changes names: see tfbridge.toml."));
     }
-    if !modules.is_empty() {
-        advice.push(format!("tfbridge.toml suggests {}; decide before you publish.", counted(modules.len(), "module")));
-    }
+    let count = counted(modules.len(), "module");
+    advice.extend(match (take_modules, modules.is_empty()) {
+        (true, true) => Some("The names suggest no modules, so the package has none.".to_owned()),
+        (true, false) => Some(format!("tfbridge.toml has {count} that the names suggest.")),
+        (false, false) => {
+            Some(format!("tfbridge.toml suggests {count}, which `new --modules` takes; decide before you publish."))
+        }
+        (false, true) => None,
+    });
     Ok((package, advice))
 }
 
@@ -38,9 +49,15 @@ fn secret_lines(credentials: &[Credential]) -> String {
         return String::new();
     }
     let mut overrides = Overrides::default();
-    credentials.iter().for_each(|credential| credential.make_secret(&mut overrides));
-    let comment = "# Named like credentials, but not marked sensitive. Delete the line of one that is no secret.";
-    format!("\n{comment}{}", overrides.to_toml())
+    for Credential { section, terraform_name, path } in credentials {
+        overrides.property(*section, terraform_name, path).secret = Some(false);
+    }
+    let title = "# Named like credentials, and so made secret. To undo a guess, uncomment its line and its table.";
+    format!("\n{title}\n{}", commented(&overrides.to_toml()))
+}
+
+fn commented(toml: &str) -> String {
+    toml.lines().filter(|line| !line.is_empty()).flat_map(|line| ["# ", line, "\n"]).collect()
 }
 
 fn sharing_lines(savings: &[Saving]) -> String {
@@ -59,12 +76,14 @@ fn sharing_lines(savings: &[Saving]) -> String {
 }
 
 fn module_lines(modules: &[(String, String)]) -> String {
-    let mut text = String::new();
-    if !modules.is_empty() {
-        text.push_str("\n# Modules that the names suggest. They change tokens and imports; stacks follow through aliases.\n# [modules]\n");
+    if modules.is_empty() {
+        return String::new();
     }
-    for (module, prefix) in modules {
-        let _ = writeln!(text, "# {module} = [\"{prefix}\"]");
-    }
-    text
+    let title = "# Modules that the names suggest. They change tokens and imports; stacks follow through aliases.";
+    format!("\n{title}\n{}", commented(&modules_table(modules)))
+}
+
+fn modules_table(modules: &[(String, String)]) -> String {
+    let lines = modules.iter().map(|(module, prefix)| format!("{module} = [\"{prefix}\"]\n"));
+    lines.fold("[modules]\n".to_owned(), |table, line| table + &line)
 }

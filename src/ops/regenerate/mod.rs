@@ -10,7 +10,7 @@ pub use report::{Outcome, Report};
 use super::acquire::{self, Release, Sources};
 use super::changes::{Changes, changes_since};
 use super::project_dir::ProjectDir;
-use super::{Reporter, bump};
+use super::{Reporter, bump, guesses};
 use crate::compat::{self, Baseline, Bump};
 use crate::error::{Error, Result, Status};
 use crate::model::{self, Package, Unmatched};
@@ -48,6 +48,7 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     if project.stored_lock.is_none() {
         reporter.warn(&format!("`{LOCK}` is missing: its kept names come from what was last generated, but any checksums are lost until the next `--upstream-version`"));
     }
+    upgrade(&mut project, reporter)?;
 
     let release = options.names_a_release().then(|| obtain(options, &project, reporter)).transpose()?;
     let update = acquire::update(&mut project, release, &options.sources, &options.root, reporter)?;
@@ -55,9 +56,9 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
         compat::drop_kept(&mut project.lock.kept);
     }
     let new_schema = update.previous.is_some();
-    let mut package = match update.previous {
-        Some(previous) => bump::build(&mut project, previous, !options.drop_kept, Unmatched::Refuse, reporter)?,
-        None => model::build(&project, Unmatched::Refuse)?,
+    let (mut package, guesses) = match update.previous {
+        Some(previous) => bump::build(&mut project, previous, !options.drop_kept, Unmatched::Refuse)?,
+        None => (model::build(&project, Unmatched::Refuse)?, bump::Guesses::default()),
     };
     if let Some(conflict) = update.conflict {
         return without_pins(options, &dir, &mut project, &mut package, conflict);
@@ -83,7 +84,7 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
 
     let mut kept = compat::kept_list(&project.lock.kept);
     kept.retain(|entry| !kept_before.contains(entry));
-    let report = Report::new(&comparison, changes, kept, upstream, stops.is_empty() && !options.dry_run);
+    let report = Report::new(&comparison, changes, kept, guesses, upstream, stops.is_empty() && !options.dry_run);
     if report.written {
         write(comparison, &dir, &config_before, reporter)?;
     } else {
@@ -109,6 +110,25 @@ fn prepare(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
             .with_status(Status::Finding)),
         _ => Ok(()),
     }
+}
+
+/// Carries over what a project of tfbridge 0.1 meant, and says what will be different. It is written in the new format.
+fn upgrade(project: &mut Project, reporter: &dyn Reporter) -> Result<()> {
+    if project.is_stored_as_format1() {
+        reporter.warn(&format!(
+            "the order of a replacement changes: the plugin now deletes the old resource first, as Terraform does, \
+             unless the new one gets another made-up name. It also replaces a resource whose create failed, and leaves \
+             out an optional name that the provider would leave out. Tell your users. To go on creating first, set \
+             `delete-before-replace = false` for a resource, or for `[resources.\"*\"]`, in `{CONFIG}`"
+        ));
+    }
+    for value in guesses::keep_undone(project)? {
+        reporter.warn(&format!(
+            "`{value}` is named like a credential but was no secret, so `{CONFIG}` gets `secret = false` for it: \
+             delete that key to make it one"
+        ));
+    }
+    Ok(())
 }
 
 /// No file can be planned while the pins conflict, but breaking changes still come first.

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::compat::KeptEntry;
 use crate::error::Error;
+use crate::ops::bump::Guesses;
 use crate::ops::changes::Changes;
 use crate::plan::{Action, Comparison, State};
 
@@ -39,6 +40,8 @@ pub struct Report {
     #[serde(flatten)]
     pub changes: Changes,
     pub kept: Vec<KeptEntry>,
+    #[serde(flatten)]
+    pub guesses: Guesses,
     pub files: Vec<FileChange>,
 }
 
@@ -47,6 +50,7 @@ impl Report {
         comparison: &Comparison,
         changes: Changes,
         kept: Vec<KeptEntry>,
+        guesses: Guesses,
         upstream: Upstream,
         may_write: bool,
     ) -> Self {
@@ -61,6 +65,6 @@ impl Report {
             });
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { written: may_write && !files.is_empty(), upstream, changes, kept, files }
+        Self { written: may_write && !files.is_empty(), upstream, changes, kept, guesses, files }
     }
 }
