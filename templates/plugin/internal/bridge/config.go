@@ -1,86 +1,126 @@
 package bridge
 
+// The provider's settings.
+
 import (
 	"context"
-	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 
+	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-func (s *server) beginConfig(ctx context.Context) (context.Context, *operation, error) {
+func (s *server) beginConfig(ctx context.Context) (*operation, error) {
 	return s.begin(ctx, func(session *session) (*entity, error) { return &session.mapping.Config, nil })
 }
 
 func (s *server) CheckConfig(ctx context.Context, request *rpc.CheckRequest) (*rpc.CheckResponse, error) {
-	ctx, op, err := s.beginConfig(ctx)
+	op, err := s.beginConfig(ctx)
 	if err != nil {
 		return nil, err
 	}
-	settings, others := op.decodeSettings(request.News)
-	settings, failures := op.entity.root.prepare(settings)
-	if len(failures) > 0 || op.err != nil {
-		return &rpc.CheckResponse{Failures: failures}, op.outcome(nil)
-	}
-	request.Olds, request.News = nil, op.encodeSettings(settings, others)
-	response, err := op.bridge.CheckConfig(ctx, request)
+	given, err := decode(request.News)
 	if err != nil {
-		return nil, op.outcome(err)
+		return nil, err
 	}
-	checked := op.decode(response.Inputs)
-	carrySecrets(checked, settings)
-	carrySecrets(checked, others)
-	response.Inputs = op.encode(checked)
-	return response, op.outcome(nil)
+	settings, others := op.root.parseSettings(given)
+	settings, refusals := op.root.prepare(settings)
+	for _, key := range withoutInternals(others).StableKeys() {
+		if key != "version" && key != "pluginDownloadURL" && others.HasValue(key) {
+			refusals = append(refusals, fmt.Sprintf("`%s` is not a setting of this provider; check its spelling", key))
+		}
+	}
+	if len(refusals) == 0 {
+		refusals, err = op.validate(settings, settingsValidator)
+	}
+	maps.Copy(settings, others)
+	return &rpc.CheckResponse{Inputs: encode(settings), Failures: failuresOf(refusals)}, err
 }
 
+// DiffConfig never replaces a provider, since that would replace all of its resources.
 func (s *server) DiffConfig(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffResponse, error) {
-	ctx, op, err := s.beginConfig(ctx)
+	op, err := s.beginConfig(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, message := range []**structpb.Struct{&request.OldInputs, &request.Olds, &request.News} {
-		*message = op.encodeSettings(op.decodeSettings(*message))
+	olds, oldOthers := op.root.parseSettings(decodeStored(request.OldInputs))
+	news, newOthers := op.root.parseSettings(decodeStored(request.News))
+	// An old setting of another shape counts as absent, and CheckConfig has judged the new ones.
+	before, _ := op.root.toTerraform(olds, absent)
+	after, _ := op.root.toTerraform(news, before)
+	if after, err = op.root.ignoreChanges(request.IgnoreChanges, before, after); err != nil {
+		return nil, err
 	}
-	response, err := op.bridge.DiffConfig(ctx, request)
-	return response, op.outcome(err)
+	d := displayOf(op.root, before, after, news)
+	if !oldOthers["version"].DeepEquals(newOthers["version"]) {
+		d.add(resource.PropertyPath{"version"}, rpc.PropertyDiff_UPDATE)
+	}
+	if len(d.changes) == 0 {
+		return noDiff(), nil
+	}
+	for _, change := range d.changes {
+		change.InputDiff = true
+	}
+	return d.response(nil), nil
 }
 
 func (s *server) Configure(ctx context.Context, request *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	ctx, op, err := s.beginConfig(ctx)
+	op, err := s.beginConfig(ctx)
 	if err != nil {
 		return nil, err
 	}
-	settings, others := op.decodeSettings(request.Args)
+	settings, _ := op.root.parseSettings(decodeStored(request.Args))
 	// Refresh and destroy take the settings from the state, unchecked. What was wrong with them has been said before.
-	settings, _ = op.entity.root.prepare(settings)
-	if hook := s.plugin.Hooks.Configure; hook != nil {
+	settings, _ = op.root.prepare(settings)
+	if hook := op.hooks.Configure; hook != nil {
 		if settings, err = hook(ctx, settings); err != nil {
-			return nil, op.outcome(err)
+			return nil, err
 		}
 	}
-	request.Args = op.encodeSettings(op.entity.root.markSecrets(settings), others)
-	response, err := op.bridge.Configure(ctx, request)
+	config, err := op.root.toTerraform(op.root.markSecrets(settings), absent)
 	if err != nil {
-		return nil, op.outcome(err)
+		return nil, err
 	}
-	// We keep track of secrets ourselves, since the engine cannot follow one through a rename.
-	// A resource given as an input should arrive as its ID.
-	response.AcceptSecrets, response.AcceptResources = true, false
-	return response, op.outcome(nil)
+	packed, err := op.pack(config)
+	if err != nil {
+		return nil, err
+	}
+	response, err := send(op, op.upstream.ConfigureProvider, &tf.ConfigureProviderRequest{TerraformVersion: terraformVersion, Config: packed[0]})
+	s.settings.Store(&config)
+	// Without AcceptResources, a resource that is given as an input arrives as its ID.
+	abilities := &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}
+	return abilities, errors.Join(err, op.report(response.Diagnostics))
 }
 
-// decodeSettings parses the provider's settings, which stack config and SDKs send as JSON text unless they are strings.
-// It returns apart what the mapping does not know: the engine's own keys, and mistakes that the bridge will report.
-func (o *operation) decodeSettings(message *structpb.Struct) (settings, others resource.PropertyMap) {
+// Call serves the provider's one method, terraformConfig, which gives the settings under their Terraform names.
+func (s *server) Call(_ context.Context, request *rpc.CallRequest) (*rpc.CallResponse, error) {
+	if request.Tok != "pulumi:providers:"+s.plugin.Name+"/terraformConfig" {
+		return nil, fmt.Errorf("the package `%s` has no method `%s`", s.plugin.Name, request.Tok)
+	}
+	settings := s.settings.Load()
+	if settings == nil || !settings.IsWhollyKnown() {
+		return nil, errors.New("`terraformConfig` needs a provider whose settings are all known")
+	}
+	result := plainOf(*settings)
+	for key, value := range result.ObjectValue() {
+		result.ObjectValue()[key] = secret(value)
+	}
+	return &rpc.CallResponse{Return: encode(resource.PropertyMap{"result": result})}, nil
+}
+
+// parseSettings reads settings, which stack config and SDKs send as JSON text unless they are strings.
+// It returns apart what the mapping does not know: the engine's own keys, and mistakes.
+func (f *field) parseSettings(given resource.PropertyMap) (settings, others resource.PropertyMap) {
 	settings, others = resource.PropertyMap{}, resource.PropertyMap{}
-	for key, value := range o.decode(message) {
-		switch setting, plain := o.entity.root.property(key), revealed(value); {
+	for key, value := range given {
+		switch setting, plain := f.property(key), revealed(value); {
 		case setting == nil:
 			others[key] = value
-		case !plain.IsString() || setting.isText():
+		case !plain.IsString() || setting.readsText() && plain.StringValue() != "" || setting.isText():
 			settings[key] = value
 		case plain.StringValue() == "":
 		case value.IsSecret():
@@ -96,33 +136,14 @@ func (f *field) isText() bool {
 	return f.Type == kindString || f.Type == kindOne && f.Elem.isText()
 }
 
+// readsText tells whether prepare reads the setting from text, which unlike JSON keeps every digit.
+func (f *field) readsText() bool { return f.Type == kindNumber || f.Type == kindInteger }
+
 // parseSetting leaves text that is not JSON as it is, for prepare to judge.
 func parseSetting(text resource.PropertyValue) resource.PropertyValue {
 	var message structpb.Value
 	if message.UnmarshalJSON([]byte(text.StringValue())) != nil {
 		return text
 	}
-	value, err := plugin.UnmarshalPropertyValue("", &message, wireOptions)
-	if err != nil || value == nil {
-		return text
-	}
-	return *value
-}
-
-// encodeSettings quotes text wherever the bridge is going to parse it as JSON, and leaves out nulls, which it would
-// turn into false, zero or the empty string.
-func (o *operation) encodeSettings(settings, others resource.PropertyMap) *structpb.Struct {
-	all := others.Copy()
-	for key, value := range settings {
-		setting, plain := o.entity.root.property(key), revealed(value)
-		if setting != nil && setting.Type != kindString && plain.IsString() {
-			quoted, err := json.Marshal(plain.StringValue())
-			o.keep(err)
-			value = resource.NewStringProperty(string(quoted))
-		}
-		if !plain.IsNull() {
-			all[key] = value
-		}
-	}
-	return o.encode(all)
+	return new(decoder).value(&message)
 }

@@ -1,15 +1,11 @@
 package bridge
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
-
 	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // mapping is mapping.json. Its maps are keyed by Terraform names.
@@ -28,18 +24,18 @@ type entity struct {
 	Token   string
 	Aliases []string
 	// ID is the attribute that gives a resource its Pulumi ID, if any does.
-	ID                  string
-	DeleteBeforeReplace bool
+	ID string
+	// DeleteBeforeReplace is nil unless the package's config decides the order of a replacement.
+	DeleteBeforeReplace *bool
 	Fields              unparsed
 
 	name string
 	// load sets the remaining fields, on first use.
-	load      func() error
-	root      *field
-	schema    *tf.Schema
-	valueType tftypes.Type
-	// dynamic tells whether any attribute, at any depth, has no fixed type.
-	dynamic bool
+	load   func() error
+	root   *field
+	schema *tf.Schema
+	// block is the schema again, in the form that Terraform's own planning code takes.
+	block *configschema.Block
 }
 
 // unparsed is a json.RawMessage that points into the embedded mapping instead of copying it.
@@ -50,6 +46,7 @@ func (u *unparsed) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// kind is the shape that a value has in Pulumi.
 type kind string
 
 const (
@@ -57,8 +54,9 @@ const (
 	kindBool    kind = "bool"
 	kindInteger kind = "integer"
 	kindNumber  kind = "number"
-	kindAny     kind = "any"
-	kindList    kind = "list"
+	// kindAny is a dynamic value or a tuple.
+	kindAny  kind = "any"
+	kindList kind = "list"
 	// kindOne is a Terraform list or set that Pulumi sees as its only element.
 	kindOne    kind = "one"
 	kindMap    kind = "map"
@@ -79,116 +77,54 @@ type field struct {
 	Hidden   bool
 	Env      []string
 	Default  any
-	AutoName *struct {
-		MaxLength int
-		Separator string
-		// FormerNames are other names that a stack's inputs may have for the field.
-		FormerNames []resource.PropertyKey
-	}
+	AutoName *autoName
 
-	// nesting is zero for all but blocks.
-	nesting tf.SchemaNestedBlockNestingMode
+	// The rest comes from the provider's own schema.
+	valueType cty.Type
+	// dynamic tells whether valueType leaves any type open, at any depth.
+	dynamic bool
+	// At most one of these is set. Elements, and the fields of a plain object type, have neither.
+	attribute *configschema.Attribute
+	block     *configschema.NestedBlock
+	// unmapped marks what a newer provider has and the mapping lacks.
+	unmapped bool
+	// label is the dotted path of Pulumi names, for messages.
+	label string
 }
 
-// bind parses the entity's fields and checks them against the provider's own schema.
-func (e *entity) bind(schema *tf.Schema) error {
-	root := &field{Type: kindObject}
-	if err := json.Unmarshal(e.Fields, &root.Fields); err != nil {
-		return fmt.Errorf("the plugin's mapping of `%s` is damaged: %w", e.name, err)
-	}
-	valueType := schema.ValueType()
-	if err := root.fits(valueType, e.name); err != nil {
-		return err
-	}
-	root.noteBlocks(schema.Block)
-	e.root, e.schema, e.valueType, e.dynamic = root, schema, valueType, root.holdsAny()
-	return nil
+type autoName struct {
+	MaxLength int
+	Separator string
+	// Always asks for a name even where the provider would go without.
+	Always bool
+	// FormerNames are other names that a stack's inputs may have for the field.
+	FormerNames []resource.PropertyKey
 }
 
-func (f *field) holdsAny() bool {
-	for _, child := range f.Fields {
-		if child.holdsAny() {
-			return true
-		}
+// anyField stands for each part of a dynamic value.
+var anyField = &field{Type: kindAny, valueType: cty.DynamicPseudoType, dynamic: true}
+
+func (f *field) isSet() bool { return f.valueType.IsSetType() }
+
+func (f *field) isWriteOnly() bool { return f.attribute != nil && f.attribute.WriteOnly }
+
+// isInput tells whether a program may set the field.
+func (f *field) isInput() bool { return !f.Output && !f.Hidden }
+
+// element is the field of each element of a collection.
+func (f *field) element() *field {
+	if f.Elem == nil {
+		return anyField
 	}
-	return f.Type == kindAny || f.Elem != nil && f.Elem.holdsAny()
+	return f.Elem
 }
 
-// fits refuses a provider that lacks a mapped attribute: the bridge would drop that input in silence.
-func (f *field) fits(valueType tftypes.Type, path string) error {
-	switch actual := valueType.(type) {
-	case tftypes.Object:
-		if f.Type == kindObject {
-			for _, name := range slices.Sorted(maps.Keys(f.Fields)) {
-				if err := f.Fields[name].fits(actual.AttributeTypes[name], path+"."+name); err != nil {
-					return err
-				}
-			}
-			return nil
-		}
-	case tftypes.List:
-		if f.Type == kindList || f.Type == kindOne {
-			return f.Elem.fits(actual.ElementType, path)
-		}
-	case tftypes.Set:
-		return f.fits(tftypes.List{ElementType: actual.ElementType}, path)
-	case tftypes.Map:
-		if f.Type == kindMap {
-			return f.Elem.fits(actual.ElementType, path)
-		}
-	case tftypes.Tuple:
-		return fmt.Errorf("`%s` is a tuple, which Pulumi's Terraform bridge cannot serve", path)
-	case nil:
-		return mismatch(fmt.Sprintf("has no `%s`", path))
-	default:
-		if valueType.Is(tftypes.DynamicPseudoType) && f.Type == kindString {
-			// The SDKs call a map of dynamic values a map of strings.
-			f.Type = kindAny
-		}
-		if f.Elem == nil && f.Type != kindObject {
-			return nil
-		}
+// member is the field and the Pulumi key of an object's attribute or a map's element.
+func (f *field) member(name string) (*field, resource.PropertyKey) {
+	if child := f.Fields[name]; child != nil {
+		return child, child.Name
 	}
-	return mismatch(fmt.Sprintf("has another type for `%s`", path))
-}
-
-// mismatch completes the sentence "the Terraform provider ...".
-type mismatch string
-
-func (m mismatch) Error() string { return "the Terraform provider " + string(m) }
-
-func (f *field) noteBlocks(block *tf.SchemaBlock) {
-	if block == nil {
-		return
-	}
-	for f.Elem != nil {
-		f = f.Elem
-	}
-	for _, nested := range block.BlockTypes {
-		if child := f.Fields[nested.TypeName]; child != nil {
-			child.nesting = nested.Nesting
-			child.noteBlocks(nested.Block)
-		}
-	}
-}
-
-// info tells the bridge every name and shape, so that it guesses none.
-func (f *field) info() *info.Schema {
-	schema := &info.Schema{Name: string(f.Name), Secret: &f.Secret}
-	if f.Type == kindList || f.Type == kindOne {
-		one := f.Type == kindOne
-		schema.MaxItemsOne = &one
-	}
-	if f.Elem != nil {
-		schema.Elem = f.Elem.info()
-	}
-	if f.Type == kindObject {
-		schema.Fields = make(map[string]*info.Schema, len(f.Fields))
-		for name, child := range f.Fields {
-			schema.Fields[name] = child.info()
-		}
-	}
-	return schema
+	return f.element(), resource.PropertyKey(validText(name))
 }
 
 // property finds a field of an object by its Pulumi name.
@@ -205,25 +141,30 @@ func (f *field) property(key resource.PropertyKey) *field {
 func (f *field) pulumiPath(path *tftypes.AttributePath) resource.PropertyPath {
 	var result resource.PropertyPath
 	for _, step := range path.Steps() {
-		parent := f
-		f = parent.Elem
-		switch step := step.(type) {
-		case tftypes.AttributeName:
-			if f = parent.Fields[string(step)]; f != nil {
-				result = append(result, string(f.Name))
+		if name, ok := nameOf(step); ok {
+			if f.Type == kindObject && f.Fields[name] == nil {
+				break
 			}
-		case tftypes.ElementKeyString:
-			result = append(result, string(step))
-		case tftypes.ElementKeyInt:
-			if parent.Type != kindOne {
-				result = append(result, int(step))
-			}
-		default:
-			return result
-		}
-		if f == nil {
+			child, key := f.member(name)
+			f, result = child, append(result, string(key))
+		} else if f.Type == kindOne {
+			f = f.Elem
+		} else if index, ok := step.(tftypes.ElementKeyInt); ok && f.Type != kindObject {
+			f, result = f.element(), append(result, int(index))
+		} else {
 			break
 		}
 	}
 	return result
+}
+
+// nameOf is the attribute or map key that a step names, if it names one.
+func nameOf(step tftypes.AttributePathStep) (string, bool) {
+	switch step := step.(type) {
+	case tftypes.AttributeName:
+		return string(step), true
+	case tftypes.ElementKeyString:
+		return string(step), true
+	}
+	return "", false
 }

@@ -1,40 +1,63 @@
 package bridge
 
+// Helpers for Pulumi's values.
+
 import (
+	"maps"
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
-	"google.golang.org/protobuf/types/known/structpb"
 )
 
-var wireOptions = plugin.MarshalOptions{KeepUnknowns: true, KeepSecrets: true}
+var (
+	null    = resource.NewNullProperty()
+	unknown = resource.MakeComputed(resource.NewStringProperty(""))
+)
 
-// codec converts to and from the engine's messages, and keeps the first error.
-type codec struct{ err error }
-
-func (c *codec) decode(message *structpb.Struct) resource.PropertyMap {
-	properties, err := plugin.UnmarshalProperties(message, wireOptions)
-	if err != nil {
-		c.keep(err)
-		return resource.PropertyMap{}
+// mapped never returns nil, which JSON would spell as null.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for index, item := range items {
+		converted[index] = convert(item)
 	}
-	return properties
+	return converted
 }
 
-func (c *codec) encode(properties resource.PropertyMap) *structpb.Struct {
-	message, err := plugin.MarshalProperties(properties, wireOptions)
-	c.keep(err)
-	return message
+// part is null unless value is an object that has key. It may be a secret.
+func part(value resource.PropertyValue, key resource.PropertyKey) resource.PropertyValue {
+	if value = revealed(value); value.IsObject() {
+		return value.ObjectValue()[key]
+	}
+	return null
 }
 
-func (c *codec) keep(err error) {
-	if c.err == nil {
-		c.err = err
+// itemsOf is empty unless value is an array.
+func itemsOf(value resource.PropertyValue) []resource.PropertyValue {
+	if value = revealed(value); value.IsArray() {
+		return value.ArrayValue()
 	}
+	return nil
+}
+
+// withoutInternals copies all but the keys that start with two underscores.
+func withoutInternals(properties resource.PropertyMap) resource.PropertyMap {
+	public := properties.Copy()
+	maps.DeleteFunc(public, func(key resource.PropertyKey, _ resource.PropertyValue) bool {
+		return resource.IsInternalPropertyKey(key)
+	})
+	return public
+}
+
+// below extends a path without sharing memory with its other extensions.
+func below(path resource.PropertyPath, step any) resource.PropertyPath {
+	if key, ok := step.(resource.PropertyKey); ok {
+		step = string(key)
+	}
+	return append(slices.Clip(path), step)
 }
 
 // A visitor returns the value to use in place of the one it is given, which is never null, unknown or a secret.
+// It may change an object in place.
 type visitor func(f *field, value resource.PropertyValue, path resource.PropertyPath) resource.PropertyValue
 
 // transform copies an entity's properties, visiting each value before its children.
@@ -47,82 +70,29 @@ func (f *field) transformValue(value resource.PropertyValue, path resource.Prope
 	case value.IsNull() || value.IsComputed():
 		return value
 	case value.IsSecret():
-		return secret(f.transformValue(value.SecretValue().Element, path, visit))
+		return secret(f.transformValue(revealed(value), path, visit))
 	case value.IsObject():
 		value = resource.NewObjectProperty(value.ObjectValue().Copy())
 	}
-	value = visit(f, value, path)
-	path = slices.Clip(path)
-	switch {
+	switch value = visit(f, value, path); {
 	case f.Type == kindOne:
 		return f.Elem.transformValue(value, path, visit)
 	case f.Type == kindList && value.IsArray():
 		elements := slices.Clone(value.ArrayValue())
 		for index, element := range elements {
-			elements[index] = f.Elem.transformValue(element, append(path, index), visit)
+			elements[index] = f.Elem.transformValue(element, below(path, index), visit)
 		}
 		return resource.NewArrayProperty(elements)
 	case f.Type == kindMap && value.IsObject():
 		for key, element := range value.ObjectValue() {
-			value.ObjectValue()[key] = f.Elem.transformValue(element, append(path, string(key)), visit)
+			value.ObjectValue()[key] = f.Elem.transformValue(element, below(path, key), visit)
 		}
 	case f.Type == kindObject && value.IsObject():
 		for _, child := range f.Fields {
 			if element, ok := value.ObjectValue()[child.Name]; ok {
-				value.ObjectValue()[child.Name] = child.transformValue(element, append(path, string(child.Name)), visit)
+				value.ObjectValue()[child.Name] = child.transformValue(element, below(path, child.Name), visit)
 			}
 		}
 	}
 	return value
-}
-
-func secret(value resource.PropertyValue) resource.PropertyValue {
-	if value.IsSecret() {
-		return value
-	}
-	return resource.MakeSecret(value)
-}
-
-func revealed(value resource.PropertyValue) resource.PropertyValue {
-	for value.IsSecret() {
-		value = value.SecretValue().Element
-	}
-	return value
-}
-
-// markSecrets marks what the mapping calls secret, and keeps those values out of messages from now on.
-func (f *field) markSecrets(properties resource.PropertyMap) resource.PropertyMap {
-	marked := f.transform(properties, func(f *field, value resource.PropertyValue, _ resource.PropertyPath) resource.PropertyValue {
-		if f.Secret {
-			return secret(value)
-		}
-		return value
-	})
-	knownSecrets.learn(resource.NewObjectProperty(marked), false)
-	return marked
-}
-
-// carrySecrets makes each result secret that has the name of a secret in source. The bridge drops all such marks.
-func carrySecrets(results, source resource.PropertyMap) {
-	for key, original := range source {
-		result, ok := results[key]
-		if !ok || !original.ContainsSecrets() {
-			continue
-		}
-		if result.IsObject() && original.IsObject() && hasEveryKey(result.ObjectValue(), original.ObjectValue()) {
-			carrySecrets(result.ObjectValue(), original.ObjectValue())
-		} else {
-			// The elements of a set move and properties get renamed, so nothing finer is safe.
-			results[key] = secret(result)
-		}
-	}
-}
-
-func hasEveryKey(properties, of resource.PropertyMap) bool {
-	for key, value := range of {
-		if _, ok := properties[key]; !ok && !value.IsNull() {
-			return false
-		}
-	}
-	return true
 }

@@ -1,25 +1,29 @@
-// Package bridge serves a Terraform provider to Pulumi's engine.
+// Package bridge serves a Terraform provider to Pulumi's engine. It drives the provider's protocol as Terraform's core
+// does, and takes every name and shape from the mapping.
 //
-// Pulumi's Terraform bridge does the translation, between two layers of ours:
-//
-//	engine -> server -> Pulumi's bridge -> upstream -> Terraform provider
-//
-// Both layers correct what the bridge gets wrong, and share an operation through the context of each call.
+// A call from the engine arrives at a method of server, and becomes an operation on an entity of the mapping. Inputs
+// pass through to_terraform.go, the steps of lifecycle.go, and to_pulumi.go. outputs.go adds what state.go needs to get
+// Terraform's own state back.
 package bridge
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/pulumi/pulumi/pkg/v3/resource/provider"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 )
 
 // Plugin is all that differs from one provider to the next.
@@ -53,14 +57,10 @@ func Main(plugin Plugin) {
 		return
 	}
 	knownSecrets.learnEnvironment(os.Environ())
+	captureStandardLog()
 	server := newServer(plugin)
 	ended := make(chan error)
-	go func() {
-		ended <- provider.Main(plugin.Name, func(host *provider.HostClient) (rpc.ResourceProviderServer, error) {
-			engine.host.Store(host)
-			return server, nil
-		})
-	}()
+	go func() { ended <- serve(server) }()
 
 	// The engine ends a plugin with SIGINT, which Terraform providers ignore.
 	signals := make(chan os.Signal, 1)
@@ -77,6 +77,45 @@ func Main(plugin Plugin) {
 		os.Exit(1)
 	}
 }
+
+// largestMessage is the engine's own limit.
+const largestMessage = 400 << 20
+
+// serve tells the engine a port. The engine's own address is the last argument, after flags that do not concern us.
+func serve(server *server) error {
+	if last := os.Args[len(os.Args)-1]; len(os.Args) > 1 && !strings.HasPrefix(last, "-") {
+		if err := engine.connect(last); err != nil {
+			return err
+		}
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	service := grpc.NewServer(grpc.MaxRecvMsgSize(largestMessage), grpc.UnaryInterceptor(shield))
+	rpc.RegisterResourceProviderServer(service, server)
+	fmt.Println(listener.Addr().(*net.TCPAddr).Port)
+	return service.Serve(listener)
+}
+
+// shield keeps a panic to its own call, and secrets out of errors. It also drops any gRPC status inside an error,
+// which the engine would take for the plugin's own.
+func shield(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (_ any, err error) {
+	defer func() {
+		if _, final := err.(finalError); err != nil && !final && status.Code(err) != codes.Unimplemented {
+			err = errors.New(knownSecrets.redact(err.Error()))
+		}
+	}()
+	defer recoverCrash("the plugin", &err)
+	return handle(withLoggers(ctx), request)
+}
+
+// finalError reaches the engine as it is.
+type finalError struct{ status *status.Status }
+
+func (e finalError) Error() string { return e.status.Message() }
+
+func (e finalError) GRPCStatus() *status.Status { return e.status }
 
 // orphaned tells when the engine that started the plugin has died without ending it.
 func orphaned(server *server) <-chan struct{} {

@@ -2,15 +2,17 @@ package bridge
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"sync"
 	"sync/atomic"
 
 	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/pulumi/pulumi/pkg/v3/resource/provider"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/protobuf/types/known/structpb"
 )
 
 // server answers the engine. It starts the Terraform provider only for a request that needs it, so a failure to start
@@ -21,6 +23,10 @@ type server struct {
 	attached atomic.Bool
 	start    func() (*session, error)
 	running  atomic.Pointer[session]
+	// settings is what the provider was configured with.
+	settings atomic.Pointer[cty.Value]
+	// histories has a *history for each URN.
+	histories sync.Map
 
 	// launching keeps close from missing a process that is just starting.
 	launching sync.Mutex
@@ -30,9 +36,9 @@ type server struct {
 func newServer(plugin Plugin) *server {
 	s := &server{plugin: plugin}
 	s.start = sync.OnceValues(func() (_ *session, err error) {
-		defer recoverCrash(&err)
+		defer recoverCrash("the Terraform provider", &err)
 		// The provider outlives the request that happens to start it.
-		ctx := context.Background()
+		ctx := withLoggers(context.Background())
 		upstream, err := s.launch(ctx)
 		if err != nil {
 			return nil, err
@@ -61,20 +67,48 @@ func (s *server) close() {
 }
 
 // begin starts an operation on the entity that find picks.
-func (s *server) begin(ctx context.Context, find func(*session) (*entity, error)) (context.Context, *operation, error) {
+func (s *server) begin(ctx context.Context, find func(*session) (*entity, error)) (*operation, error) {
 	session, err := s.start()
 	if err != nil {
-		return nil, nil, redacted(err)
+		return nil, err
 	}
 	e, err := find(session)
 	if err == nil {
 		err = e.load()
 	}
+	return &operation{ctx: ctx, upstream: session.upstream, entity: e, hooks: s.plugin.Hooks}, err
+}
+
+func (s *server) beginResource(ctx context.Context, urn string) (*operation, error) {
+	given, err := resource.ParseURN(urn)
 	if err != nil {
-		return nil, nil, redacted(err)
+		return nil, err
 	}
-	op := &operation{bridge: session.bridge, entity: e}
-	return context.WithValue(ctx, operationKey{}, op), op, nil
+	op, err := s.begin(ctx, func(session *session) (*entity, error) { return s.lookUp(session.resources, string(given.Type())) })
+	if err != nil {
+		return nil, err
+	}
+	op.urn, op.givenURN = given, given
+	if token := tokens.Type(op.Token); token != given.Type() {
+		op.urn = resource.NewURN(given.Stack(), given.Project(), "", token, given.Name())
+	}
+	found, _ := s.histories.LoadOrStore(urn, &history{})
+	op.history = found.(*history)
+	return op, nil
+}
+
+// beginStored is beginResource for a resource that has outputs. prior is null if a failed change has left nothing.
+func (s *server) beginStored(ctx context.Context, urn, id string, outputs *structpb.Struct) (op *operation, stored *state, prior instance, err error) {
+	if op, err = s.beginResource(ctx, urn); err != nil {
+		return nil, nil, prior, err
+	}
+	if stored, err = parseState(decodeStored(outputs)); err != nil {
+		return nil, nil, prior, err
+	}
+	if prior, err = op.open(stored, id); err != nil {
+		return nil, nil, prior, err
+	}
+	return op, stored, op.settled(prior), nil
 }
 
 func (s *server) lookUp(entities map[string]*entity, token string) (*entity, error) {
@@ -98,10 +132,8 @@ func (s *server) GetSchema(_ context.Context, request *rpc.GetSchemaRequest) (*r
 
 // Attach serves PULUMI_DEBUG_PROVIDERS, where the plugin is started by hand.
 func (s *server) Attach(_ context.Context, request *rpc.PluginAttach) (*emptypb.Empty, error) {
-	host, err := provider.NewHostClient(request.Address)
 	s.attached.Store(true)
-	engine.host.Store(host)
-	return &emptypb.Empty{}, err
+	return &emptypb.Empty{}, engine.connect(request.Address)
 }
 
 func (s *server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, error) {
@@ -110,62 +142,3 @@ func (s *server) Cancel(ctx context.Context, _ *emptypb.Empty) (*emptypb.Empty, 
 	}
 	return &emptypb.Empty{}, nil
 }
-
-func (s *server) Invoke(ctx context.Context, request *rpc.InvokeRequest) (*rpc.InvokeResponse, error) {
-	ctx, op, err := s.begin(ctx, func(session *session) (*entity, error) { return s.lookUp(session.functions, request.Tok) })
-	if err != nil {
-		return nil, err
-	}
-	request.Tok = op.entity.Token
-	given := op.decode(request.Args)
-	arguments, failures := op.entity.root.prepare(given)
-	if len(failures) > 0 || op.err != nil {
-		return &rpc.InvokeResponse{Failures: failures}, op.outcome(nil)
-	}
-	request.Args = op.encode(arguments)
-	response, err := op.bridge.Invoke(ctx, request)
-	if err != nil {
-		return nil, op.outcome(err)
-	}
-	// The bridge strips the secret marks from a data source's result.
-	results := op.entity.root.markSecrets(op.decode(response.Return))
-	carrySecrets(results, given)
-	response.Return = op.encode(results)
-	return response, op.outcome(nil)
-}
-
-// Call serves the provider's one method, terraformConfig.
-func (s *server) Call(ctx context.Context, request *rpc.CallRequest) (*rpc.CallResponse, error) {
-	ctx, op, err := s.beginConfig(ctx)
-	if err != nil {
-		return nil, err
-	}
-	response, err := op.bridge.Call(ctx, request)
-	return response, op.outcome(err)
-}
-
-// GetMappings and GetMapping let `pulumi convert` translate from Terraform. It asks every installed plugin.
-func (s *server) GetMappings(_ context.Context, request *rpc.GetMappingsRequest) (*rpc.GetMappingsResponse, error) {
-	if !isTerraformKey(request.Key) {
-		return &rpc.GetMappingsResponse{}, nil
-	}
-	var m mapping
-	err := json.Unmarshal(s.plugin.Mapping, &m)
-	return &rpc.GetMappingsResponse{Providers: []string{m.Upstream.Type}}, err
-}
-
-func (s *server) GetMapping(ctx context.Context, request *rpc.GetMappingRequest) (*rpc.GetMappingResponse, error) {
-	if !isTerraformKey(request.Key) {
-		return &rpc.GetMappingResponse{}, nil
-	}
-	session, err := s.start()
-	if err == nil {
-		err = session.loadAll()
-	}
-	if err != nil {
-		return nil, redacted(err)
-	}
-	return session.bridge.GetMapping(ctx, request)
-}
-
-func isTerraformKey(key string) bool { return key == "terraform" || key == "tf" }

@@ -59,21 +59,31 @@ func (p *Provider) UpgradeResourceState(ctx context.Context, request *tf.Upgrade
 	}, err
 }
 
+func (p *Provider) UpgradeResourceIdentity(ctx context.Context, request *tf.UpgradeResourceIdentityRequest) (*tf.UpgradeResourceIdentityResponse, error) {
+	response, err := call[wire.UpgradeResourceIdentity_Response](ctx, p, "UpgradeResourceIdentity", &wire.UpgradeResourceIdentity_Request{
+		TypeName:    request.TypeName,
+		Version:     request.Version,
+		RawIdentity: &wire.RawState{Json: request.RawIdentity.JSON},
+	})
+	return &tf.UpgradeResourceIdentityResponse{
+		UpgradedIdentity: fromIdentity(response.UpgradedIdentity),
+		Diagnostics:      fromDiagnostics(response.Diagnostics),
+	}, err
+}
+
 func (p *Provider) ReadResource(ctx context.Context, request *tf.ReadResourceRequest) (*tf.ReadResourceResponse, error) {
 	response, err := call[wire.ReadResource_Response](ctx, p, "ReadResource", &wire.ReadResource_Request{
-		TypeName:     request.TypeName,
-		CurrentState: toValue(request.CurrentState),
-		Private:      request.Private,
+		TypeName:        request.TypeName,
+		CurrentState:    toValue(request.CurrentState),
+		Private:         request.Private,
+		CurrentIdentity: toIdentity(request.CurrentIdentity),
 	})
-	result := &tf.ReadResourceResponse{
+	return &tf.ReadResourceResponse{
+		NewIdentity: fromIdentity(response.NewIdentity),
 		NewState:    fromValue(response.NewState),
 		Private:     response.Private,
 		Diagnostics: fromDiagnostics(response.Diagnostics),
-	}
-	if identity := response.NewIdentity; identity != nil {
-		result.NewIdentity = &tf.ResourceIdentityData{IdentityData: fromValue(identity.IdentityData)}
-	}
-	return result, err
+	}, err
 }
 
 func (p *Provider) PlanResourceChange(ctx context.Context, request *tf.PlanResourceChangeRequest) (*tf.PlanResourceChangeResponse, error) {
@@ -83,10 +93,12 @@ func (p *Provider) PlanResourceChange(ctx context.Context, request *tf.PlanResou
 		ProposedNewState: toValue(request.ProposedNewState),
 		Config:           toValue(request.Config),
 		PriorPrivate:     request.PriorPrivate,
+		PriorIdentity:    toIdentity(request.PriorIdentity),
 	})
 	return &tf.PlanResourceChangeResponse{
 		PlannedState:                fromValue(response.PlannedState),
 		PlannedPrivate:              response.PlannedPrivate,
+		PlannedIdentity:             fromIdentity(response.PlannedIdentity),
 		RequiresReplace:             convertAll(response.RequiresReplace, fromPath),
 		UnsafeToUseLegacyTypeSystem: response.LegacyTypeSystem,
 		Diagnostics:                 fromDiagnostics(response.Diagnostics),
@@ -95,20 +107,20 @@ func (p *Provider) PlanResourceChange(ctx context.Context, request *tf.PlanResou
 
 func (p *Provider) ApplyResourceChange(ctx context.Context, request *tf.ApplyResourceChangeRequest) (*tf.ApplyResourceChangeResponse, error) {
 	message := &wire.ApplyResourceChange_Request{
-		TypeName:       request.TypeName,
-		PriorState:     toValue(request.PriorState),
-		PlannedState:   toValue(request.PlannedState),
-		Config:         toValue(request.Config),
-		PlannedPrivate: request.PlannedPrivate,
-	}
-	if identity := request.PlannedIdentity; identity != nil {
-		message.PlannedIdentity = &wire.ResourceIdentityData{IdentityData: toValue(identity.IdentityData)}
+		TypeName:        request.TypeName,
+		PriorState:      toValue(request.PriorState),
+		PlannedState:    toValue(request.PlannedState),
+		Config:          toValue(request.Config),
+		PlannedPrivate:  request.PlannedPrivate,
+		PlannedIdentity: toIdentity(request.PlannedIdentity),
 	}
 	response, err := call[wire.ApplyResourceChange_Response](ctx, p, "ApplyResourceChange", message)
 	return &tf.ApplyResourceChangeResponse{
-		NewState:    fromValue(response.NewState),
-		Private:     response.Private,
-		Diagnostics: fromDiagnostics(response.Diagnostics),
+		NewState:                    fromValue(response.NewState),
+		NewIdentity:                 fromIdentity(response.NewIdentity),
+		Private:                     response.Private,
+		UnsafeToUseLegacyTypeSystem: response.LegacyTypeSystem,
+		Diagnostics:                 fromDiagnostics(response.Diagnostics),
 	}, err
 }
 
@@ -118,7 +130,7 @@ func (p *Provider) ImportResourceState(ctx context.Context, request *tf.ImportRe
 		Id:       request.ID,
 	})
 	imported := convertAll(response.ImportedResources, func(found *wire.ImportResourceState_ImportedResource) *tf.ImportedResource {
-		return &tf.ImportedResource{TypeName: found.TypeName, State: fromValue(found.State), Private: found.Private}
+		return &tf.ImportedResource{TypeName: found.TypeName, State: fromValue(found.State), Private: found.Private, Identity: fromIdentity(found.Identity)}
 	})
 	return &tf.ImportResourceStateResponse{ImportedResources: imported, Diagnostics: fromDiagnostics(response.Diagnostics)}, err
 }
@@ -159,6 +171,20 @@ func fromValue(value *wire.DynamicValue) *tf.DynamicValue {
 		return nil
 	}
 	return &tf.DynamicValue{MsgPack: value.Msgpack, JSON: value.Json}
+}
+
+func toIdentity(identity *tf.ResourceIdentityData) *wire.ResourceIdentityData {
+	if identity == nil {
+		return nil
+	}
+	return &wire.ResourceIdentityData{IdentityData: toValue(identity.IdentityData)}
+}
+
+func fromIdentity(identity *wire.ResourceIdentityData) *tf.ResourceIdentityData {
+	if identity == nil {
+		return nil
+	}
+	return &tf.ResourceIdentityData{IdentityData: fromValue(identity.IdentityData)}
 }
 
 func fromDiagnostics(diagnostics []*wire.Diagnostic) []*tf.Diagnostic {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	wire "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/tfplugin6"
 	"google.golang.org/protobuf/proto"
@@ -67,13 +66,5 @@ func TestWithoutAPanicTheLastWordsAreKeptButNoLog(t *testing.T) {
 	}
 	if text := tail.String(); !strings.HasPrefix(text, "line 80\n") || !strings.HasSuffix(text, "line 99") || strings.Contains(text, "token") {
 		t.Error(text)
-	}
-}
-
-func TestLogLevels(t *testing.T) {
-	for setting, want := range map[string]hclog.Level{"": hclog.Off, "off": hclog.Off, "DEBUG": hclog.Debug, "warn": hclog.Warn, "1": hclog.Trace} {
-		if got := logLevel(setting); got != want {
-			t.Errorf("%q gives %s", setting, got)
-		}
 	}
 }
