@@ -25,8 +25,10 @@ fn sdkv2_keeps_what_half_failed(runtime: Runtime) {
     let (id, _) = only_record(&stack);
     assert_eq!(stack.resource("crate")["id"], id);
     assert_absent(&stack.state(), &["fine-china"]);
-    assert_contains(&stack.env("DEPOT_FAULT", "").up(), &["~ 1 updated"]);
-    assert_eq!(stack.resource("crate")["outputs"]["serial"], format!("serial-of-{id}"));
+    assert_contains(&stack.env("DEPOT_FAULT", "").up(), &["+-1 replaced", "TFBRIDGE_UNTAINT set to `crate`"]);
+    let (new_id, _) = only_record(&stack);
+    assert_ne!(new_id, id);
+    assert_eq!(stack.resource("crate")["outputs"]["serial"], format!("serial-of-{new_id}"));
 
     assert_contains(&stack.env("DEPOT_FAULT", "update").program(&crate_program(2)).up_fails(), &["the paint ran out"]);
     assert_absent(&stack.state(), &["fine-china"]);
@@ -34,7 +36,7 @@ fn sdkv2_keeps_what_half_failed(runtime: Runtime) {
     stack.env("DEPOT_FAULT", "").up();
     assert_eq!(only_record(&stack).1["size"], 2);
     stack.up_unchanged();
-    assert_eq!(calls(&stack, "create").len(), 1);
+    assert_eq!(calls(&stack, "create").len(), 2);
 }
 
 fn framework_keeps_what_half_failed(runtime: Runtime) {
@@ -43,7 +45,8 @@ fn framework_keeps_what_half_failed(runtime: Runtime) {
     assert_contains(&stack.up_fails(), &["the machine did not boot"]);
     assert_eq!(stack.resource("machine")["outputs"]["guidId"], only_record(&stack).0);
 
-    stack.env("ORCH_FAULT", "update").program(&framework::program("vm", "two"));
+    // The machine is kept on request, and so is updated.
+    stack.env("TFBRIDGE_UNTAINT", "machine").env("ORCH_FAULT", "update").program(&framework::program("vm", "two"));
     assert_contains(&stack.up_fails(), &["the machine did not restart"]);
     let outputs = &stack.resource("machine")["outputs"];
     assert_eq!([&outputs["status"], &outputs["url"]], ["stopped", "two"]);

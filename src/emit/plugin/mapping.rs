@@ -9,15 +9,13 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::error::{Error, Result};
 use crate::model::{Entity, Field, IdSource, Literal, Package, Shape, Token};
-use crate::project::{Kept, Project};
+use crate::project::Project;
 
 /// Each entity is one line, so that a diff names what changed and a large provider's file stays small.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Mapping<'a> {
     upstream: Upstream<'a>,
-    /// The plugin ignores it. A lost lock is rebuilt from it.
-    kept: &'a Kept,
     config: Box<RawValue>,
     resources: BTreeMap<&'a str, Box<RawValue>>,
     data_sources: BTreeMap<&'a str, Box<RawValue>>,
@@ -98,7 +96,6 @@ fn encode(project: &Project, package: &Package) -> serde_json::Result<Vec<u8>> {
     let data_sources = package.functions.par_iter().map(|it| (&it.token, &it.aliases, &it.upstream));
     let mut json = serde_json::to_vec_pretty(&Mapping {
         upstream: Upstream { name: &upstream.address.name, version: upstream.version.as_ref() },
-        kept: &project.lock.kept,
         config: line(&package.provider.token.text, &[], &package.provider.upstream)?.1,
         resources: lines(resources)?,
         data_sources: lines(data_sources)?,
