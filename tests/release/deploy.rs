@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::build::archive;
+use crate::build::{archive, unpack};
 use crate::sandbox::{HOST, Layout, RANDOM, Sandbox, publish_real};
 use crate::support::engine::Stack;
 use crate::support::run;
@@ -25,21 +25,30 @@ pub fn install_and_deploy(sandbox: &Sandbox) {
 
 #[test]
 #[ignore = "needs toolchains"]
-fn the_release_archive_deploys_on_a_clean_home() {
+fn the_release_archive_and_make_install_each_deploy_on_a_clean_home() {
     let sandbox = Sandbox::with("terraform");
     publish_real(&sandbox.mirror, &format!("{RANDOM}@3.9.0"), Layout::Packed);
     run(&mut sandbox.scaffold(&[RANDOM]));
     sandbox.commit_all();
     run(sandbox.make(&["dist"]).env("PLATFORMS", HOST.replace('_', "-")));
-    for gone in [&sandbox.mirror, &sandbox.project.join("bin")] {
-        fs::remove_dir_all(gone).unwrap();
-    }
+    fs::remove_dir_all(sandbox.project.join("bin")).unwrap();
+    let mirror_away = sandbox.dir.join("elsewhere");
+    fs::rename(&sandbox.mirror, &mirror_away).unwrap();
     let stack = Stack::without_plugin();
     run(stack
         .command(&["plugin", "install", "resource", "random", "0.1.0"])
         .arg("--file")
         .arg(archive(&sandbox, HOST)));
     deploy_example(&sandbox, &stack);
+
+    // Go links nothing if the output is already up to date, so the archive's plugin saves a second link.
+    let plugin = "pulumi-resource-random";
+    fs::create_dir(sandbox.project.join("bin")).unwrap();
+    fs::rename(unpack(&sandbox, HOST).join(plugin), sandbox.project.join("bin").join(plugin)).unwrap();
+    fs::create_dir(sandbox.dir.join("terraform.d")).unwrap();
+    fs::rename(mirror_away, sandbox.dir.join("terraform.d/plugins")).unwrap();
+    fs::create_dir(&sandbox.mirror).unwrap();
+    install_and_deploy(&sandbox);
 
     // Building leaves no drift, and nothing to commit but Go's own files.
     run(&mut sandbox.make(&["check"]));
@@ -48,14 +57,4 @@ fn the_release_archive_deploys_on_a_clean_home() {
         status.lines().all(|line| line.ends_with("provider/go.mod") || line.ends_with("provider/go.sum")),
         "{status}"
     );
-}
-
-#[test]
-#[ignore = "needs toolchains"]
-fn make_install_is_enough_for_the_example() {
-    let sandbox = Sandbox::with("tofu");
-    let release = "terraform.io/hashicorp/tls@3.1.0";
-    publish_real(&sandbox.dir.join("terraform.d/plugins"), release, Layout::Unpacked);
-    run(&mut sandbox.scaffold(&[release]));
-    install_and_deploy(&sandbox);
 }

@@ -26,7 +26,9 @@ fn the_real_plugin_compiles_for_six_platforms() {
 #[test]
 #[ignore = "extended"]
 fn the_examples_of_other_versions_deploy() {
-    for release in ["registry.invalid/acme/tls@4.3.0", "registry.invalid/acme/random@3.1.0"] {
+    for release in
+        ["registry.invalid/acme/tls@3.1.0", "registry.invalid/acme/tls@4.3.0", "registry.invalid/acme/random@3.1.0"]
+    {
         let sandbox = Sandbox::with("terraform");
         publish_real(&sandbox.mirror, release, Layout::Unpacked);
         run(&mut sandbox.scaffold(&[release]));
