@@ -96,8 +96,13 @@ impl Report {
     }
 
     fn advice(&self, kinds: impl Iterator<Item = Kind>) -> String {
+        let has = |kind| self.findings.iter().any(|finding| finding.kind == kind);
         let first = match &self.fix {
+            Some(command) if has(Kind::Override) => {
+                format!("To fix: correct or delete those overrides, then run {command}\n")
+            }
             Some(command) => format!("To fix: {command}\n"),
+            None if has(Kind::Snapshot) => return "To fix: restore `.tfbridge` from version control\n".to_owned(),
             None => "To fix: release this as a major version\n".to_owned(),
         };
         kinds.filter_map(Kind::alternative).fold(first, |text, alternative| text + "Or " + alternative + ".\n")

@@ -9,6 +9,7 @@ mod link;
 mod new;
 mod pins;
 mod regenerate;
+mod release;
 mod report;
 mod schema;
 mod summary;
@@ -47,6 +48,8 @@ enum Command {
     Regenerate(regenerate::Args),
     /// Check, offline and without writing, that a project's files are up to date
     Check(check::Args),
+    /// Record a project's API and version as released, if the version is high enough
+    Release(release::Args),
     /// List the changes between two schemas as the SDKs' users will feel them
     Diff(diff::Args),
     /// Print the Pulumi schema of a Terraform provider
@@ -80,6 +83,7 @@ fn dispatch(command: Command, ui: &Ui) -> Result<Status> {
         Command::New(args) => new::run(args, ui),
         Command::Regenerate(args) => regenerate::run(args, ui),
         Command::Check(args) => check::run(args, ui),
+        Command::Release(args) => release::run(args, ui),
         Command::Diff(args) => diff::run(args, ui),
         Command::Schema(args) => schema::run(args, ui),
         Command::Pins(args) => pins::run(args, ui),

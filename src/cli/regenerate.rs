@@ -98,6 +98,9 @@ impl Report {
             Format::Text if status == Status::Done && (self.written || self.files.is_empty()) => {
                 ui.summary(&self.render(format, all))
             }
+            Format::Text if self.is_first_curation && status == Status::Breaking && !all => {
+                report::print(ui, &self.changes.render_briefly())
+            }
             _ => report::print(ui, &self.render(format, all)),
         }
     }

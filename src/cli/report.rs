@@ -1,4 +1,4 @@
-//! A list of changes as text, Markdown or JSON, for `diff`, `check` and `regenerate`.
+//! A list of changes as text, Markdown or JSON, for every command that reports one.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -6,9 +6,9 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::ui::{Ui, printable};
-use crate::compat::{Bump, Change, Kind, quoted};
+use crate::compat::{Bump, Change, Kind, Severity, quoted};
 use crate::error::{Result, Status};
-use crate::ops::changes::Changes;
+use crate::ops::changes::{Basis, Changes};
 use crate::project::CONFIG;
 
 /// Raised when a key changes its meaning or goes away. New keys and new values may come without that.
@@ -16,6 +16,7 @@ const JSON_FORMAT: u32 = 1;
 /// What one list may take. Six of them fit the 65,536 characters of a pull request's description.
 const LIST_LINES: usize = 50;
 const LIST_BYTES: usize = 10_000;
+const BRIEF_LINES: usize = 3;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -31,10 +32,7 @@ impl Changes {
         let mut text = String::new();
         for group in self.changes.chunk_by(|a, b| a.severity == b.severity) {
             let listed = group.iter().filter(|change| all || change.kind != Kind::DescriptionChanged);
-            let place = |change: &Change| {
-                if format == Format::Markdown { quoted(change.place()) } else { change.place().replace('\n', " ") }
-            };
-            let mut lines = listed.clone().map(|change| format!("{}: {}", place(change), change.message)).collect();
+            let mut lines = listed.clone().map(|change| line(change, format)).collect();
             if !all {
                 lines = within_budget(lines);
             }
@@ -71,15 +69,37 @@ impl Changes {
             format!("Changes: {}.", counts.join(", "))
         };
         if self.bump != Bump::None {
-            let _ = write!(text, " Recommended version bump: {}", format!("{:?}", self.bump).to_lowercase());
-            if let (Some(last), Some(next)) = (&self.last_version, &self.next_version) {
-                let early = if self.bump == Bump::Major && last.major == 0 { ", since it is before 1.0.0" } else { "" };
-                let _ = write!(text, " ({last} to {next}{early})");
-            }
-            text.push('.');
+            text += &self.recommendation();
         }
         text + "\n"
     }
+
+    fn recommendation(&self) -> String {
+        if self.basis == Basis::NothingReleased {
+            return " No release is recorded yet, so no version bump is recommended.".to_owned();
+        }
+        let mut text = format!(" Recommended version bump: {}", format!("{:?}", self.bump).to_lowercase());
+        if let (Some(last), Some(next)) = (&self.last_version, &self.next_version) {
+            let early = if self.bump == Bump::Major && last.major == 0 { ", since it is before 1.0.0" } else { "" };
+            let _ = write!(text, " ({last} to {next}{early})");
+        }
+        let Basis::LastRelease { enough } = &self.basis else { return text + "." };
+        let enough = enough.as_ref().map(|version| format!(" Version {version} is high enough."));
+        text + ", for all changes since the last release." + &enough.unwrap_or_default()
+    }
+
+    /// The first few breaking changes, then the verdict.
+    pub fn render_briefly(&self) -> String {
+        let breaking = self.changes.iter().filter(|change| change.severity == Severity::Breaking);
+        let mut lines: Vec<_> = breaking.clone().take(BRIEF_LINES).map(|change| line(change, Format::Text)).collect();
+        lines.extend(tally(breaking.skip(BRIEF_LINES), false));
+        list(Format::Text, "Breaking changes", self.breaking(), &lines) + &self.verdict()
+    }
+}
+
+fn line(change: &Change, format: Format) -> String {
+    let place = if format == Format::Markdown { quoted(change.place()) } else { change.place().replace('\n', " ") };
+    format!("{place}: {}", change.message)
 }
 
 /// One line that counts, by kind, the changes that are not listed.

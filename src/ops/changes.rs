@@ -9,6 +9,17 @@ use crate::error::{Result, Status};
 use crate::model::Package;
 use crate::project::Project;
 
+/// What the bump counts.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Basis {
+    /// The changes that are listed.
+    Listed,
+    /// Those too, for want of a recorded release. No bump is recommended.
+    NothingReleased,
+    /// All changes since the last release. `enough` is the package's version, if that is high enough for them.
+    LastRelease { enough: Option<semver::Version> },
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Changes {
@@ -16,6 +27,10 @@ pub struct Changes {
     pub next_version: Option<semver::Version>,
     #[serde(skip)]
     pub last_version: Option<semver::Version>,
+    /// The version of the last recorded release, where the bump counts from that.
+    pub released: Option<semver::Version>,
+    #[serde(skip)]
+    pub basis: Basis,
     pub counts: BTreeMap<Severity, usize>,
     pub changes: Vec<Change>,
 }
@@ -27,7 +42,16 @@ impl Changes {
         let last_version = last_version.and_then(|text| text.trim_start_matches('v').parse().ok());
         let counts = Severity::ALL.map(count).into();
         let bump = Bump::needed_for(&changes);
-        Self { bump: Bump::None, next_version: None, last_version, counts, changes }.at_least(bump)
+        Self {
+            bump: Bump::None,
+            next_version: None,
+            last_version,
+            released: None,
+            basis: Basis::Listed,
+            counts,
+            changes,
+        }
+        .at_least(bump)
     }
 
     pub fn at_least(mut self, bump: Bump) -> Self {

@@ -9,10 +9,12 @@ pub mod create;
 pub mod diff;
 pub mod doctor;
 mod guesses;
+mod last_release;
 pub mod new;
 pub mod pins;
 mod project_dir;
 pub mod regenerate;
+pub mod release;
 pub mod schema;
 
 /// Called once for each file that is done. The work is over when it is dropped.

@@ -8,8 +8,9 @@ use crate::emit::Emitter;
 use crate::error::{Error, Result};
 use crate::model::{Package, Unmatched};
 use crate::plan::{Access, Comparison, Unmanaged, Workspace};
-use crate::project::{CONFIG, ConfigFile, LOCK, Lock, Project};
+use crate::project::{CONFIG, Config, ConfigFile, LOCK, Lock, Project, Snapshot};
 use crate::published;
+use crate::terraform::Provider;
 use crate::text::shell_word;
 
 /// A project on disk, held against other runs.
@@ -30,19 +31,45 @@ impl<'a> ProjectDir<'a> {
         Ok(Self { root: root.to_owned(), workspace, reporter })
     }
 
-    /// `tfbridge regenerate` for this project, as the user can type it.
-    pub fn regenerate_command(&self, flags: &str) -> String {
+    /// A tfbridge command for this project, as the user can type it.
+    pub fn command(&self, name: &str, flags: &str) -> String {
         let directory = if self.root == Path::new(".") {
             String::new()
         } else {
             format!(" -C {}", shell_word(&self.root.to_string_lossy()))
         };
-        format!("tfbridge regenerate{directory} {flags}").trim_end().to_owned()
+        format!("tfbridge {name}{directory} {flags}").trim_end().to_owned()
     }
 
-    /// The project as this tfbridge would lock it.
-    pub fn read(&self) -> Result<Project> {
-        let mut project = Project::read(&self.root)?;
+    /// The flag with which `regenerate` gets the schema of the release that the config names.
+    pub fn fetch_flag(&self, config: &Config) -> String {
+        let version = config.upstream.version.as_ref().map(|version| format!("--upstream-version {version}"));
+        let binary = config.upstream.binary.as_ref().map(|path| {
+            let path = self.root.join(path);
+            format!("--provider-binary {}", shell_word(&path.to_string_lossy()))
+        });
+        let flags: Vec<_> = binary.into_iter().chain(version).collect();
+        if flags.is_empty() { "--schema FILE".to_owned() } else { flags.join(" ") }
+    }
+
+    /// The flags with which `regenerate` learns, offline, which release the stored schema is from.
+    pub fn name_version_flags(&self) -> String {
+        let stored = self.root.join(Snapshot::SCHEMA);
+        format!("--schema {} --upstream-version VERSION", shell_word(&stored.to_string_lossy()))
+    }
+
+    /// Whether upstream's schema is among the `damaged` files, and so badly that it cannot be taken as it is.
+    pub fn has_lost_schema(&self, damaged: &[String]) -> bool {
+        damaged.iter().any(|path| path == Snapshot::SCHEMA) && Snapshot::read_schema(&self.root).is_err()
+    }
+
+    pub fn read_config(&self) -> Result<ConfigFile> {
+        ConfigFile::read(&self.root.join(CONFIG))
+    }
+
+    /// The project as this tfbridge would lock it. `stand_in` takes the place of a stored schema that is lost.
+    pub fn read(&self, stand_in: Option<Provider>) -> Result<Project> {
+        let mut project = Project::read_with(&self.root, stand_in)?;
         let (ours, place) = (Lock::default().tfbridge, self.root.join(LOCK));
         let theirs = std::mem::replace(&mut project.lock.tfbridge, ours.clone());
         if theirs.cmp_precedence(&ours).is_gt() {

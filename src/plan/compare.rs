@@ -258,7 +258,7 @@ fn holds(found: &Found, wanted: &[u8]) -> bool {
     matches!(found, Found::File { bytes, .. } if bytes == wanted || with_lf(bytes) == with_lf(wanted))
 }
 
-fn obstacle(path: &str, found: &Found) -> Option<String> {
+pub fn obstacle(path: &str, found: &Found) -> Option<String> {
     match found {
         Found::Obstacle(reason) => Some(reason.clone()),
         Found::File { permissions, .. } if permissions.readonly() => Some(format!("`{path}` is read-only")),

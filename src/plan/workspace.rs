@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::compare::{Comparer, Difference};
+use super::compare::{Comparer, Difference, obstacle};
 use super::disk::{Disk, Found};
 use super::folder_lock::{Access, FolderLock};
 use super::journal::{self, Staging, Step};
@@ -62,6 +62,21 @@ impl Workspace {
         let staging = (self.access == Access::Write).then(|| Staging::new(&self.disk));
         let differences = Comparer { disk: &self.disk, unmanaged, staging: staging.as_ref() }.run(files, progress)?;
         Ok(Comparison { differences, staging, root: &self.disk.root })
+    }
+
+    /// Writes one file that is in no plan and no manifest, as safely as [`Comparison::apply`] would.
+    pub fn store(&self, path: &str, bytes: &[u8]) -> Result<()> {
+        let (found, staging) = (self.disk.look(path)?, Staging::new(&self.disk));
+        if let Some(obstacle) = obstacle(path, &found) {
+            let error = Error::new(format!("cannot update the project: {obstacle}")).at(self.disk.root.display());
+            return Err(error.hint("nothing was changed: make it an ordinary writable file"));
+        }
+        let staged = Some(staging.stage(path, bytes, None, true)?);
+        let skipped = staging.commit(&[Step { path: path.to_owned(), before: found.fingerprint(), staged }])?;
+        if skipped.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(format!("`{path}` changed while tfbridge was running")).hint("run the command again"))
     }
 
     /// The text on disk and the text wanted, to show a diff. `None` unless a regular file is there.

@@ -68,10 +68,15 @@ impl Project {
     }
 
     pub fn read(root: &Path) -> Result<Self> {
+        Self::read_with(root, None)
+    }
+
+    /// `stand_in` takes the place of a stored schema that is lost.
+    pub fn read_with(root: &Path, stand_in: Option<Provider>) -> Result<Self> {
         let config = ConfigFile::read(&root.join(CONFIG))?;
         let stored_lock = Lock::read(&root.join(LOCK))?;
         let lock = stored_lock.as_ref().map(Lock::in_current_format).unwrap_or_default();
-        let mut project = Self { config, lock, stored_lock, snapshot: Snapshot::read(root)? };
+        let mut project = Self { config, lock, stored_lock, snapshot: Snapshot::read(root, stand_in)? };
         if project.snapshot.version.is_none() && project.may_be_format1() {
             // The pin may have been edited since, so the version that was last generated is the better guess.
             let generated = format1::Mapping::read(root, &project.config.package.name).map(|it| it.upstream.version);
@@ -80,9 +85,22 @@ impl Project {
         Ok(project)
     }
 
-    /// A schema that came with no version is taken to be of the first release that the project is pinned to.
+    /// A schema that came with no version is taken to be of the next release that the project is pinned to.
     pub fn assume_pinned_version(&mut self) {
-        self.snapshot.version = self.snapshot.version.take().or_else(|| self.config.upstream.version.clone());
+        let (snapshot, pinned) = (&mut self.snapshot, &self.config.upstream.version);
+        if snapshot.version.is_none() || (snapshot.superseded && snapshot.version != *pinned) {
+            (snapshot.version, snapshot.superseded) = (pinned.clone(), false);
+        }
+    }
+
+    /// A sentence, if the stored schema is not that of the pinned release.
+    pub fn pin_mismatch(&self) -> Option<String> {
+        let (pinned, stored) = (self.config.upstream.version.as_ref()?, self.snapshot.version.as_ref()?);
+        match (pinned == stored, self.snapshot.superseded) {
+            (true, true) => Some(format!("the schema is new, but the project is still pinned to {pinned}")),
+            (false, false) => Some(format!("the config says {pinned}, but the stored schema is that of {stored}")),
+            _ => None,
+        }
     }
 
     /// Whether there is a lock on disk, and it has the first format.

@@ -21,6 +21,8 @@ pub struct Snapshot {
     pub provider: Provider,
     /// The release that the schema came from, if it was named. The config's pin can be edited away from it.
     pub version: Option<semver::Version>,
+    /// Whether the schema has since been replaced by one whose release was not named.
+    pub superseded: bool,
     /// Upstream's go.mod, in a linked project.
     pub go_mod: Option<String>,
     pub docs: Docs,
@@ -30,6 +32,8 @@ pub struct Snapshot {
 #[derive(Serialize, Deserialize)]
 struct Release {
     version: semver::Version,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    superseded: bool,
 }
 
 impl Snapshot {
@@ -39,17 +43,24 @@ impl Snapshot {
     pub const DOCS: &str = ".tfbridge/upstream-docs.json";
 
     pub fn new(provider: Provider) -> Self {
-        Self { provider, version: None, go_mod: None, docs: Docs::default() }
+        Self { provider, version: None, superseded: false, go_mod: None, docs: Docs::default() }
     }
 
-    pub fn read(root: &Path) -> Result<Self> {
-        Self::read_files(root).map_err(|error| Error { hints: vec![RESTORE_HINT.to_owned()], ..error })
+    /// `stand_in` takes the place of a stored schema that is lost.
+    pub fn read(root: &Path, stand_in: Option<Provider>) -> Result<Self> {
+        Self::read_files(root, stand_in).map_err(|error| Error { hints: vec![RESTORE_HINT.to_owned()], ..error })
     }
 
-    fn read_files(root: &Path) -> Result<Self> {
+    pub fn read_schema(root: &Path) -> Result<Provider> {
+        terraform::parse(&Source::read(&root.join(Self::SCHEMA), MAX_SCHEMA_BYTES)?, None)
+    }
+
+    fn read_files(root: &Path, stand_in: Option<Provider>) -> Result<Self> {
+        let release: Option<Release> = read_json_part(root, Self::RELEASE)?;
         Ok(Self {
-            provider: terraform::parse(&Source::read(&root.join(Self::SCHEMA), MAX_SCHEMA_BYTES)?, None)?,
-            version: read_json_part(root, Self::RELEASE)?.map(|release: Release| release.version),
+            provider: stand_in.map_or_else(|| Self::read_schema(root), Ok)?,
+            superseded: release.as_ref().is_some_and(|release| release.superseded),
+            version: release.map(|release| release.version),
             go_mod: read_part(root, Self::GO_MOD)?.map(|source| source.with_lf().text),
             docs: read_json_part(root, Self::DOCS)?.unwrap_or_default(),
         })
@@ -60,7 +71,8 @@ impl Snapshot {
         let schema = Content::Input(Box::new(|out| self.provider.write_json(out)));
         let mut files = vec![PlannedFile { path: Self::SCHEMA.to_owned(), content: schema }];
         if let Some(version) = &self.version {
-            files.push(PlannedFile::input(Self::RELEASE, || json::pretty(&Release { version: version.clone() })));
+            let release = Release { version: version.clone(), superseded: self.superseded };
+            files.push(PlannedFile::input(Self::RELEASE, move || json::pretty(&release)));
         }
         if let Some(go_mod) = &self.go_mod {
             files.push(PlannedFile::input(Self::GO_MOD, || Ok(go_mod.clone().into_bytes())));

@@ -29,6 +29,7 @@ pub struct Published {
     pub languages: BTreeSet<String>,
     /// Whether only a Pulumi schema is known of it. Ours have the settings of every language, published or not.
     pub is_schema_only: bool,
+    pub upstream_version: Option<semver::Version>,
     /// What the lock kept.
     pub kept: Kept,
 }
@@ -48,7 +49,7 @@ impl Published {
         let languages = Language::ALL.into_iter().filter(has_settings).map(|it| it.name().to_owned()).collect();
         // The bridge gives every provider this method, so the record leaves it out.
         api.functions.remove(&format!("pulumi:providers:{}/terraformConfig", api.name));
-        Self { api, languages, is_schema_only: true, kept: Kept::default() }
+        Self { api, languages, is_schema_only: true, upstream_version: None, kept: Kept::default() }
     }
 
     /// Whether `api` says which Terraform name is behind each Pulumi name.

@@ -29,7 +29,13 @@ impl Published {
         })?;
         let api = api(&record).map_err(|cause| damaged(cause).at(&source.name))?;
         let languages = record.languages.into_iter().collect();
-        Ok(Self { api, languages, is_schema_only: false, kept: record.kept.into_owned() })
+        Ok(Self {
+            api,
+            languages,
+            is_schema_only: false,
+            upstream_version: record.upstream_version,
+            kept: record.kept.into_owned(),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::sandbox::{GIT_ENV, HOST, Layout, RANDOM, Sandbox, launcher, publish, quoted, script};
-use crate::support::{self, assert_contains, fail, run};
+use crate::support::{self, assert_contains, fail, outcome, run};
 
 const TFBRIDGE_URL: &str = "https://git.example.com/tools/tfbridge";
 const UPSTREAM_URL: &str = "https://example.invalid/$HOME/a;b&c/(d)";
@@ -118,6 +118,37 @@ fn a_linked_bump_falls_back_on_a_clone_of_the_newest_tag() {
     bump.env("GIT_CONFIG_COUNT", "1").env("GIT_CONFIG_KEY_0", format!("url.{}.insteadOf", upstream.display()));
     run(bump.env("GIT_CONFIG_VALUE_0", UPSTREAM_URL).env("GIT_ALLOW_PROTOCOL", "file"));
     assert_eq!(sandbox.read("asked"), "3.10.0 --source\ngo.mod\n");
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn the_release_workflow_publishes_only_a_recorded_version_that_is_high_enough() {
+    let sandbox = Sandbox::new();
+    sandbox.scaffold_small(&[&format!("{RANDOM}@1.0.0"), "--repository", "github.com/acme/pulumi-random"]);
+    let workflow = sandbox.read(".github/workflows/release.yml");
+    let steps =
+        workflow.split_once("      - run: tfbridge check").unwrap().1.split_once("      - id: platforms").unwrap().0;
+    let commands =
+        steps.lines().filter_map(|line| line.strip_prefix("      - run: ").or(line.strip_prefix("          ")));
+    let gate = commands.collect::<Vec<_>>().join("\n");
+    let push_tag = |tag: &str| {
+        sandbox.commit_all();
+        let verdict = outcome(sandbox.in_project("sh", &["-ec", &gate]).env("TAG", tag));
+        sandbox.git(&["stash", "--quiet", "--include-untracked"]);
+        (verdict.code != Some(0)).then(|| verdict.stdout + &verdict.stderr)
+    };
+    let record = || run(&mut sandbox.in_project("tfbridge", &["release"]));
+
+    assert_contains(&push_tag("v0.1.0").unwrap(), &["::error::Nothing was published. Run 'tfbridge release'"]);
+    record();
+    assert_eq!(push_tag("v0.1.0"), None);
+
+    sandbox.write("tfbridge.toml", &(sandbox.read("tfbridge.toml") + "\n[resources.random_pet]\nname = 'Cat'\n"));
+    sandbox.configure(&[("package", "version", "0.1.1")]);
+    assert_contains(&push_tag("v0.1.1").unwrap(), &["0.1.1 is too low", "0.2.0"]);
+    sandbox.configure(&[("package", "version", "0.2.0")]);
+    record();
+    assert_eq!(push_tag("v0.2.0"), None);
 }
 
 #[test]

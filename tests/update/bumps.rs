@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::fixture::{changes, lines, report};
-use crate::support::{outcome, reference_data, reference_schema, run, scaffold, tfbridge};
+use crate::support::{assert_contains, outcome, reference_data, reference_schema, run, scaffold, tfbridge};
+use crate::weekly::Weekly;
 
 /// The kinds that a listed change must give one of, and those that it may give too. Some reach no SDK.
 fn kinds(listed: &str) -> (&'static [&'static str], &'static [&'static str]) {
@@ -76,25 +77,30 @@ fn assert_agrees(table: &str, found: &Value) {
     assert_eq!(faults, [""; 0]);
 }
 
-fn assert_bump(name: &str, code: i32) {
+/// `code` is the exit status of `diff`, and `flags` are for `new`.
+fn assert_bump(name: &str, code: i32, flags: &[&str]) {
     let table = reference_data(&format!("bumps/{name}.tsv"));
     let table = fs::read_to_string(table).unwrap();
     let dir = TempDir::new().unwrap();
-    let versions = table.lines().next().unwrap().split('\t').skip(2);
-    let files: Vec<_> = versions.map(|version| reference_schema(&format!("{name}-{version}"), dir.path())).collect();
+    let versions: Vec<_> = table.lines().next().unwrap().split('\t').skip(2).collect();
+    let files: Vec<_> =
+        versions.iter().map(|version| reference_schema(&format!("{name}-{version}"), dir.path())).collect();
     assert_agrees(&table, &report(tfbridge().arg("diff").args(&files), code));
     assert_eq!(report(tfbridge().arg("diff").args([&files[1], &files[1]]), 0)["changes"], json!([]));
 
-    let project = scaffold(&files[0], &["--languages", "go"]);
-    // The lines that make credentials secret would have to follow upstream's renames, and the lists know none of them.
-    let config = project.read("tfbridge.toml");
-    project.write("tfbridge.toml", config.split("# Named like credentials").next().unwrap());
-    run(project.command("regenerate").arg("--allow-breaking"));
-    assert_agrees(
-        &table,
-        &report(project.command("regenerate").arg("--schema").arg(&files[1]).arg("--allow-breaking"), 0),
-    );
-    run(project.command("check").arg("--schema").arg(&files[1]));
+    let weekly = Weekly::new([(versions[0], &files[0]), (versions[1], &files[1])], flags);
+    let mut dry_run = weekly.project.command("regenerate");
+    let found = report(dry_run.arg("--schema").arg(&files[1]).args(["--allow-breaking", "--dry-run"]), 0);
+    assert_agrees(&table, &found);
+
+    let request = weekly.bump();
+    assert_contains(&request, &[&format!("Upstream moves from {} to {}.", versions[0], versions[1])]);
+    assert!(!request.contains("needs your help") && request.len() < 65_536, "{request}");
+    assert_eq!(request.contains("### Breaking changes"), code == 3);
+    for secret in found["newSecrets"].as_array().unwrap() {
+        assert_contains(&request, &[&format!("- `{}`\n", secret.as_str().unwrap())]);
+    }
+    run(weekly.project.command("check").arg("--schema").arg(&files[1]));
 }
 
 mod reference {
@@ -103,25 +109,25 @@ mod reference {
     #[test]
     #[ignore = "needs the reference data"]
     fn random() {
-        assert_bump("random", 0);
+        assert_bump("random", 0, &[]);
     }
 
     #[test]
     #[ignore = "needs the reference data"]
     fn tls() {
-        assert_bump("tls", 3);
+        assert_bump("tls", 3, &[]);
     }
 
     #[test]
     #[ignore = "needs the reference data"]
     fn helm() {
-        assert_bump("helm", 3);
+        assert_bump("helm", 3, &[]);
     }
 
     #[test]
     #[ignore = "needs the reference data"]
     fn docker() {
-        assert_bump("docker", 3);
+        assert_bump("docker", 3, &[]);
     }
 
     #[test]
@@ -164,13 +170,13 @@ mod reference {
         #[test]
         #[ignore = "needs the reference data, and is slow without optimisation"]
         fn kubernetes() {
-            assert_bump("kubernetes", 3);
+            assert_bump("kubernetes", 3, &["--languages", "python"]);
         }
 
         #[test]
         #[ignore = "needs the reference data, and is slow without optimisation"]
         fn aws() {
-            assert_bump("aws", 0);
+            assert_bump("aws", 0, &["--languages", "python"]);
         }
     }
 }

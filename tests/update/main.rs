@@ -1,13 +1,17 @@
 //! `regenerate`, `check` and `diff`, as stories: generate, change something, run, look.
 
+#[cfg(unix)]
 mod bumps;
 mod check;
 mod diff;
 mod fixture;
+#[cfg(unix)]
+mod hints;
 mod keeping;
 mod merges;
 mod programs;
 mod regenerate;
+mod release;
 mod renames;
 #[cfg(unix)]
 mod safety;
@@ -15,3 +19,5 @@ mod stacks;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod weekly;

@@ -285,7 +285,8 @@ fn a_version_and_a_schema_that_part_ways_get_a_warning() {
         &outcome(&mut project.with_schema("regenerate", &grown_version())).stderr,
         &["still pinned to 1.0.0"],
     );
-    project.replace("tfbridge.toml", "\"1.0.0\"", "\"1.2.0\"");
+    run(project.with_schema("regenerate", &grown_version()).args(["--upstream-version", "1.1.0"]));
+    project.replace("tfbridge.toml", "\"1.1.0\"", "\"1.2.0\"");
     assert_contains(
         &outcome(&mut project.command("regenerate")).stderr,
         &["the config says 1.2.0", "--upstream-version 1.2.0"],

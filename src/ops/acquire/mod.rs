@@ -60,7 +60,7 @@ pub fn update(
     if let Some(Release { provider, pin }) = release {
         previous = project.replace_provider(provider, |warning| reporter.warn(warning));
         pin.record(project)?;
-        project.snapshot.version = project.config.upstream.version.clone();
+        pin.record_in_snapshot(project, previous.is_some());
     }
     Ok(Update { previous, conflict: link_and_document(project, sources, root, reporter)? })
 }

@@ -94,6 +94,17 @@ impl Pin {
         }
         Ok(())
     }
+
+    /// Says in the snapshot which release its schema is from. It follows [`Pin::record`].
+    pub fn record_in_snapshot(&self, project: &mut Project, schema_changed: bool) {
+        let (snapshot, upstream) = (&mut project.snapshot, &project.config.upstream);
+        // An executable is pinned by its checksum, and a pin that was edited by hand names the schema given with it.
+        if self.version.is_some() || upstream.binary.is_some() || snapshot.version != upstream.version {
+            (snapshot.version, snapshot.superseded) = (upstream.version.clone(), false);
+        } else {
+            snapshot.superseded |= schema_changed && upstream.version.is_some();
+        }
+    }
 }
 
 fn fetch(tool: &Tool, query: &Query, root: &Path, reporter: &dyn Reporter) -> Result<Fetched> {
@@ -102,6 +113,10 @@ fn fetch(tool: &Tool, query: &Query, root: &Path, reporter: &dyn Reporter) -> Re
     let only_here = Some(resolved(Path::new(LOCAL_MIRROR))).filter(|here| !mirrors.contains(here));
     mirrors.extend(only_here.clone());
     let fetched = InterruptHold::around(|| cli::from_release(tool, query, &mirrors))?;
+    if query.version.is_none() {
+        // The generated bump script reads this line.
+        reporter.note(&format!("the newest version is {}", fetched.version));
+    }
     let is_used =
         |here: &PathBuf| fetched.mirrors.iter().any(|used| used.canonicalize().ok() == here.canonicalize().ok());
     if let Some(here) = only_here.filter(is_used) {

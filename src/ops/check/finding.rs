@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
+use crate::error::Error;
 use crate::plan::{Action, Difference, State};
+use crate::project::CONFIG;
 
 /// In the order of a report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -10,6 +12,7 @@ use crate::plan::{Action, Difference, State};
 pub enum Kind {
     Interrupted,
     Snapshot,
+    UpstreamVersion,
     ToolVersion,
     Edited,
     Missing,
@@ -18,6 +21,7 @@ pub enum Kind {
     Stale,
     Manifest,
     UpstreamMoved,
+    Override,
     Breaking,
 }
 
@@ -26,6 +30,8 @@ impl Kind {
         match self {
             Self::Interrupted => "Interrupted",
             Self::Snapshot => "Damaged snapshot of upstream",
+            Self::UpstreamVersion => "Pinned to another release than the snapshot",
+            Self::Override => "Overrides that the new schema leaves dead",
             Self::ToolVersion => "Made by another tfbridge version",
             Self::Edited => "Edited by hand",
             Self::Missing => "Missing",
@@ -46,6 +52,9 @@ impl Kind {
     pub fn alternative(self) -> Option<&'static str> {
         match self {
             Self::Snapshot => Some("restore `.tfbridge` from version control"),
+            Self::UpstreamVersion => {
+                Some("give the pinned release's schema with `--schema FILE --upstream-version VERSION`")
+            }
             Self::Edited => Some("keep the edits: list the files under `unmanaged` at the top of `tfbridge.toml`"),
             Self::Breaking => Some("restore the old API with overrides in `tfbridge.toml`"),
             _ => None,
@@ -65,6 +74,16 @@ pub struct Finding {
 impl Finding {
     pub fn new(kind: Kind, path: impl Into<String>, message: impl Into<String>) -> Self {
         Self { kind, path: path.into(), line: None, message: message.into(), diff: None }
+    }
+
+    /// One for each fault of an error in the config.
+    pub fn of_overrides(mut error: Error) -> Vec<Self> {
+        let others = std::mem::take(&mut error.others);
+        let finding = |error: Error| Self {
+            line: error.place.and_then(|place| place.rsplit(':').nth(1)?.parse().ok()),
+            ..Self::new(Kind::Override, CONFIG, [vec![error.cause], error.hints].concat().join("; "))
+        };
+        [error].into_iter().chain(others).map(finding).collect()
     }
 
     pub fn of(difference: &Difference) -> Vec<Self> {

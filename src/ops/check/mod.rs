@@ -12,12 +12,13 @@ pub use finding::{Finding, Kind};
 use super::acquire::link;
 use super::changes::{Changes, changes_since};
 use super::project_dir::ProjectDir;
-use super::{Reporter, bump, guesses};
+use super::{Reporter, bump, guesses, last_release};
+use crate::compat::Baseline;
 use crate::emit::Emitter;
 use crate::error::{Result, Status};
 use crate::model::{self, Package, Unmatched};
 use crate::plan::{Access, Comparison};
-use crate::project::{LOCK, Project, Snapshot};
+use crate::project::{CONFIG, LOCK, Project, Snapshot};
 use crate::published::Published;
 use crate::pulumi::Api;
 use crate::terraform::{self, MAX_SCHEMA_BYTES};
@@ -52,27 +53,35 @@ impl Report {
 
 pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
     let dir = ProjectDir::open(&options.root, Access::Read, reporter)?;
-    let findings = unsound_inputs(&dir)?;
-    let (findings, changes) = if findings.is_empty() {
-        examine(options, &dir, reporter)?
-    } else {
-        (findings, Changes::new(Vec::new(), None))
-    };
-    Ok(Report { fix: fix(options, &dir, &findings), findings, changes })
-}
-
-/// Whatever is computed from half-written or damaged inputs would only mislead.
-fn unsound_inputs(dir: &ProjectDir) -> Result<Vec<Finding>> {
+    // Whatever is computed from half-written or damaged inputs would only mislead.
+    let unsound = |findings, fix| Ok(Report { findings, fix, changes: Changes::new(Vec::new(), None) });
     if dir.workspace.recover()? {
-        return Ok(vec![Finding::new(Kind::Interrupted, ".tfbridge/pending", "a run of `regenerate` stopped halfway")]);
+        let finding = Finding::new(Kind::Interrupted, ".tfbridge/pending", "a run of `regenerate` stopped halfway");
+        return unsound(vec![finding], Some(dir.command("regenerate", "")));
     }
-    let damaged =
+    let damaged = dir.workspace.damaged_snapshot()?;
+    if damaged.is_empty() {
+        return examine(options, &dir, reporter);
+    }
+    let finding =
         |path| Finding::new(Kind::Snapshot, path, "is gone, or does not have the hash in `.tfbridge/manifest`");
-    Ok(dir.workspace.damaged_snapshot()?.into_iter().map(damaged).collect())
+    unsound(damaged.iter().map(finding).collect(), repair(&dir, &damaged))
 }
 
-fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Result<(Vec<Finding>, Changes)> {
-    let mut project = dir.read()?;
+/// The command that gets past `damaged` stored files. There is none if only version control can.
+fn repair(dir: &ProjectDir, damaged: &[String]) -> Option<String> {
+    let flags = if dir.has_lost_schema(damaged) {
+        format!("--force {}", dir.fetch_flag(&*dir.read_config().ok()?))
+    } else if Baseline::read(&dir.root, &dir.read(None).ok()?, &[]).is_ok() {
+        "--force".to_owned()
+    } else {
+        "--force --allow-breaking".to_owned()
+    };
+    Some(dir.command("regenerate", &flags))
+}
+
+fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Result<Report> {
+    let mut project = dir.read(None)?;
     guesses::keep_undone(&mut project)?;
     let read = |path: &PathBuf| Source::read(path, MAX_SCHEMA_BYTES);
     let wanted = project.config.query_for_file();
@@ -81,7 +90,7 @@ fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
     if project.is_unpinned() {
         reporter.note(&format!(
             "the project is unpinned and cannot be released: pin it with `{}`",
-            dir.regenerate_command("--upstream-version V")
+            dir.command("regenerate", "--upstream-version VERSION")
         ));
     }
 
@@ -103,28 +112,42 @@ fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
         (package, _) = bump::build(&mut project, previous, true, Unmatched::Ignore)?;
         generated.carry_over(&mut project, &mut package, Unmatched::Ignore)?;
         findings.push(Finding::new(Kind::UpstreamMoved, Snapshot::SCHEMA, "differs from the schema that was given"));
+        findings.extend(model::build(&project, Unmatched::Refuse).err().into_iter().flat_map(Finding::of_overrides));
     }
     let baseline = released.map_or(generated, |api| Published::of_schema(api).into());
-    let changes = changes_since(&baseline, &project, &package)?;
+    let mut changes = changes_since(&baseline, &project, &package)?;
+    if options.against.is_none() && !changes.changes.is_empty() {
+        changes = last_release::count_from(changes, &dir.root, &project, &package, reporter);
+    }
     if changes.breaking() > 0 {
         let message = format!("{} for users of the SDKs", counted(changes.breaking(), "breaking change"));
         findings.push(Finding::new(Kind::Breaking, format!("{}/schema.json", package.meta.plugin_dir()), message));
     }
+    let fix = fix(options, dir, &project, &findings);
     super::leak((project, package));
-    Ok((findings, changes))
+    Ok(Report { findings, fix, changes })
 }
 
 /// Regenerating cannot undo a break against a release, so that alone has no command.
-fn fix(options: &Options, dir: &ProjectDir, findings: &[Finding]) -> Option<String> {
+fn fix(options: &Options, dir: &ProjectDir, project: &Project, findings: &[Finding]) -> Option<String> {
     let has = |kind| findings.iter().any(|finding| finding.kind == kind);
-    let schema = options.schema.as_ref().map(|path| shell_word(&path.to_string_lossy()));
+    let upstream = match options.schema.as_ref().filter(|_| has(Kind::UpstreamMoved)) {
+        // A file does not say its version, and the old pin would be wrong for it.
+        Some(path) => {
+            let version = project.config.upstream.version.as_ref().map_or("", |_| " --upstream-version VERSION");
+            Some(format!("--schema {}{version}", shell_word(&path.to_string_lossy())))
+        }
+        None if !has(Kind::UpstreamVersion) => None,
+        None if project.snapshot.superseded => Some(dir.name_version_flags()),
+        None => Some(dir.fetch_flag(&project.config)),
+    };
     let flags = [
-        schema.filter(|_| has(Kind::UpstreamMoved)).map(|path| format!("--schema {path}")),
-        (has(Kind::Edited) || has(Kind::Snapshot)).then(|| "--force".to_owned()),
+        upstream,
+        has(Kind::Edited).then(|| "--force".to_owned()),
         has(Kind::Breaking).then(|| "--allow-breaking".to_owned()),
     ];
     let flags: Vec<_> = flags.into_iter().flatten().collect();
-    findings.iter().any(|finding| finding.kind != Kind::Breaking).then(|| dir.regenerate_command(&flags.join(" ")))
+    findings.iter().any(|finding| finding.kind != Kind::Breaking).then(|| dir.command("regenerate", &flags.join(" ")))
 }
 
 fn drift(project: &Project, comparison: &Comparison) -> Vec<Finding> {
@@ -139,6 +162,7 @@ fn drift(project: &Project, comparison: &Comparison) -> Vec<Finding> {
             format!("tfbridge {} generated this project, and this is {}", stored.tfbridge, project.lock.tfbridge);
         findings.push(Finding::new(Kind::ToolVersion, LOCK, message));
     }
+    findings.extend(project.pin_mismatch().map(|message| Finding::new(Kind::UpstreamVersion, CONFIG, message)));
     findings.sort_by(|a, b| (a.kind, &a.path).cmp(&(b.kind, &b.path)));
     findings
 }

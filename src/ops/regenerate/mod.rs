@@ -8,14 +8,14 @@ use std::path::PathBuf;
 pub use report::{Outcome, Report};
 
 use super::acquire::{self, Release, Sources};
-use super::changes::{Changes, changes_since};
+use super::changes::{Basis, Changes, changes_since};
 use super::project_dir::ProjectDir;
-use super::{Reporter, bump, guesses};
+use super::{Reporter, bump, guesses, last_release};
 use crate::compat::{self, Baseline, Bump};
 use crate::error::{Error, Result, Status};
 use crate::model::{self, Package, Unmatched};
 use crate::plan::{Access, Comparison, State};
-use crate::project::{CONFIG, ConfigFile, LOCK, Project};
+use crate::project::{CONFIG, ConfigFile, LOCK, Project, Snapshot};
 use crate::terraform::{self, Query};
 use crate::text::counted;
 use report::Upstream;
@@ -40,8 +40,9 @@ impl Options {
 
 pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     let dir = ProjectDir::open(&options.root, if options.dry_run { Access::Read } else { Access::Write }, reporter)?;
-    prepare(options, &dir, reporter)?;
-    let mut project = dir.read()?;
+    let lost_schema = prepare(options, &dir, reporter)?;
+    let replacement = lost_schema.then(|| obtain(options, &dir.read_config()?, reporter)).transpose()?;
+    let mut project = dir.read(replacement.as_ref().map(|release| release.provider.clone()))?;
     let config_before = project.config.clone();
     let upstream_before = project.snapshot.version.clone();
     let kept_before: HashSet<_> = compat::kept_list(&project.lock.kept).into_iter().collect();
@@ -50,7 +51,10 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     }
     upgrade(&mut project, reporter)?;
 
-    let release = options.names_a_release().then(|| obtain(options, &project, reporter)).transpose()?;
+    let release = match replacement {
+        None if options.names_a_release() => Some(obtain(options, &project.config, reporter)?),
+        replacement => replacement,
+    };
     let update = acquire::update(&mut project, release, &options.sources, &options.root, reporter)?;
     if options.drop_kept {
         compat::drop_kept(&mut project.lock.kept);
@@ -65,8 +69,9 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     }
     let (comparison, baseline) = dir.compare(&mut project, &mut package)?;
     let upstream = Upstream { from: upstream_before, to: project.config.upstream.version.clone() };
-    if options.upstream_version.is_none() {
-        warn_of_mismatch(&upstream, new_schema, options, &dir, reporter);
+    if let Some(mismatch) = project.pin_mismatch() {
+        let flag = if project.snapshot.superseded { dir.name_version_flags() } else { dir.fetch_flag(&project.config) };
+        reporter.warn(&format!("{mismatch}: `check` fails until you run `{}`", dir.command("regenerate", &flag)));
     }
     comparison.ensure_possible()?;
 
@@ -79,12 +84,19 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
         }
         Err(_) => Changes::new(Vec::new(), Some(&package.meta.version.to_string())),
     };
-    let changes = changes.at_least(if upstream.from == upstream.to && !new_schema { Bump::None } else { Bump::Patch });
+    let upstream_moved = upstream.from != upstream.to || new_schema;
+    let mut changes = changes.at_least(if upstream_moved { Bump::Patch } else { Bump::None });
+    if !comparison.differences.is_empty() {
+        changes = last_release::count_from(changes, &dir.root, &project, &package, reporter);
+    }
+    let is_first_curation =
+        changes.basis == Basis::NothingReleased && !upstream_moved && edits == 0 && !options.dry_run;
     let stops = stops(options, &changes, edits);
 
     let mut kept = compat::kept_list(&project.lock.kept);
     kept.retain(|entry| !kept_before.contains(entry));
     let report = Report::new(&comparison, changes, kept, guesses, upstream, stops.is_empty() && !options.dry_run);
+    let report = Report { is_first_curation, ..report };
     if report.written {
         write(comparison, &dir, &config_before, reporter)?;
     } else {
@@ -94,21 +106,32 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     Ok(Outcome::Compared { report, stops })
 }
 
-/// Makes sure that the inputs on disk are whole.
-fn prepare(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Result<()> {
+/// Makes sure that the inputs on disk are whole. Returns whether upstream's schema is lost, and this run replaces it.
+fn prepare(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Result<bool> {
     if dir.workspace.recover()? {
         if options.dry_run {
             let error = Error::new("an earlier run was interrupted, and a dry run cannot finish it");
-            return Err(error.hint(format!("run `{}` first", dir.regenerate_command(""))));
+            return Err(error.hint(format!("run `{}` first", dir.command("regenerate", ""))));
         }
         reporter.note("finished an earlier run that was interrupted");
     }
-    match dir.workspace.damaged_snapshot()?.first() {
+    let damaged = dir.workspace.damaged_snapshot()?;
+    if dir.has_lost_schema(&damaged) {
+        if options.force && options.names_a_release() {
+            return Ok(true);
+        }
+        let command = dir.command("regenerate", &format!("--force {}", dir.fetch_flag(&*dir.read_config()?)));
+        return Err(Error::new("this copy of upstream's schema is gone or cannot be read")
+            .at(dir.root.join(Snapshot::SCHEMA).display())
+            .hint(format!("restore `.tfbridge` from version control, or get the schema again with `{command}`"))
+            .with_status(if options.force { Status::Failed } else { Status::Finding }));
+    }
+    match damaged.first() {
         Some(path) if !options.force => Err(Error::new("this stored file is gone or not as tfbridge wrote it")
             .at(dir.root.join(path).display())
             .hint("restore `.tfbridge` from version control, or take it as it is with `--force`")
             .with_status(Status::Finding)),
-        _ => Ok(()),
+        _ => Ok(false),
     }
 }
 
@@ -151,7 +174,7 @@ fn without_pins(
 }
 
 /// The release that the options name.
-fn obtain(options: &Options, project: &Project, reporter: &dyn Reporter) -> Result<Release> {
+fn obtain(options: &Options, config: &ConfigFile, reporter: &dyn Reporter) -> Result<Release> {
     let Sources { schema, binary, .. } = &options.sources;
     let version = match options.upstream_version.as_deref() {
         Some("latest") if schema.is_some() || binary.is_some() => {
@@ -162,38 +185,21 @@ fn obtain(options: &Options, project: &Project, reporter: &dyn Reporter) -> Resu
         None | Some("latest") => None,
         Some(text) => Some(terraform::parse_version(text).map_err(|error| error.at("--upstream-version"))?),
     };
-    let config = &project.config;
     let query = if schema.is_some() { config.query_for_file() } else { Query::from(&config.upstream.address) };
     acquire::obtain(Some(&Query { version, ..query }), &options.sources, &options.root, reporter)
-}
-
-/// A pinned version and a schema belong together, but only `--upstream-version` moves both.
-fn warn_of_mismatch(
-    upstream: &Upstream,
-    new_schema: bool,
-    options: &Options,
-    dir: &ProjectDir,
-    reporter: &dyn Reporter,
-) {
-    match (&upstream.from, &upstream.to) {
-        (Some(from), Some(to)) if from == to && new_schema => {
-            reporter.warn(&format!(
-                "the schema is new, but the project is still pinned to {to}: give its version with `--upstream-version`"
-            ));
-        }
-        (Some(from), Some(to)) if from != to && !options.names_a_release() => {
-            let command = dir.regenerate_command(&format!("--upstream-version {to}"));
-            reporter.warn(&format!("the config says {to}, but the stored schema is that of {from}: run `{command}`"));
-        }
-        _ => {}
-    }
 }
 
 /// Why nothing may be written.
 fn stops(options: &Options, changes: &Changes, edits: usize) -> Vec<Error> {
     let breaking = (changes.breaking() > 0 && !options.allow_breaking).then(|| {
+        let restore = format!("restore the old API with overrides in `{CONFIG}`");
+        let hint = if changes.basis == Basis::NothingReleased {
+            format!("nothing is released yet, so accept with `--allow-breaking`; if it does have users, {restore}")
+        } else {
+            format!("accept with `--allow-breaking`, or {restore}")
+        };
         Error::new(format!("nothing was written, because of {}", counted(changes.breaking(), "breaking change")))
-            .hint(format!("accept with `--allow-breaking`, or restore the old API with overrides in `{CONFIG}`"))
+            .hint(hint)
             .with_status(Status::Breaking)
     });
     let edited = (edits > 0).then(|| {
@@ -217,7 +223,7 @@ fn write(comparison: Comparison, dir: &ProjectDir, config_before: &ConfigFile, r
     for path in comparison.apply()? {
         reporter.warn(&format!(
             "`{path}` changed while tfbridge was running and was left alone: run `{}` again",
-            dir.regenerate_command("")
+            dir.command("regenerate", "")
         ));
     }
     Ok(())

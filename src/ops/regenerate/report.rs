@@ -43,6 +43,9 @@ pub struct Report {
     #[serde(flatten)]
     pub guesses: Guesses,
     pub files: Vec<FileChange>,
+    /// Whether nothing is released and only the config has changed, so that the changes are no news to anyone.
+    #[serde(skip)]
+    pub is_first_curation: bool,
 }
 
 impl Report {
@@ -65,6 +68,14 @@ impl Report {
             });
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { written: may_write && !files.is_empty(), upstream, changes, kept, guesses, files }
+        Self {
+            written: may_write && !files.is_empty(),
+            upstream,
+            changes,
+            kept,
+            guesses,
+            files,
+            is_first_curation: false,
+        }
     }
 }
