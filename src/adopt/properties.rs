@@ -11,7 +11,7 @@ use crate::pulumi;
 
 /// What tfgen does to a whole provider: it hides `id` and SDKv2's `timeouts`, and auto-names only if asked to.
 pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, overrides: &mut Overrides) {
-    let (mut hides_timeouts, mut auto_names) = (Vec::new(), Vec::new());
+    let (mut hides_timeouts, mut auto_names, mut optional_names) = (Vec::new(), Vec::new(), Vec::new());
     for (section, _, entity, pair) in pairs.of(defaults) {
         let members = Members::of_entity(&pair.token.text, pair.spec);
         for field in &entity.fields {
@@ -22,10 +22,10 @@ pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, ove
             }
             // An optional and computed name has the same flags either way.
             if let Some(name) = name.filter(|_| field.auto_name.is_some() && !field.computed) {
-                auto_names.push((
-                    key,
-                    members.requires_input(name) == Some(false) && members.requires_output(name) == Some(true),
-                ));
+                let is_made_up =
+                    members.requires_input(name) == Some(false) && members.requires_output(name) == Some(true);
+                auto_names.push((key, is_made_up));
+                optional_names.extend((is_made_up && field.optional).then_some(key));
             }
         }
     }
@@ -39,6 +39,10 @@ pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, ove
     }
     set_by_majority(overrides, &hides_timeouts, false, |settings| &mut settings.hide_timeouts);
     set_by_majority(overrides, &auto_names, true, |settings| &mut settings.auto_name);
+    // Our plugin makes up an optional name only when it is asked to.
+    for (section, name) in optional_names {
+        overrides.entity(section, name).auto_name = Some(true);
+    }
     if auto_names.is_empty() && !defaults.resources.is_empty() {
         overrides.entity(Section::Resources, "*").auto_name = Some(false);
     }

@@ -19,6 +19,9 @@ fn sdkv2_keeps_what_half_failed(runtime: Runtime) {
     let mut stack = stack(plain("depot", runtime));
     let output = stack.env("DEPOT_FAULT", "panic").program(&crate_program(1)).up_fails();
     assert_contains(&output, &["Crate (crate)", "panic: the forklift fell over", "depot.createCrate"]);
+    if let Runtime::Binary = runtime {
+        assert_contains(&output, &["crashed (exit status 2)"]);
+    }
 
     let output = stack.env("DEPOT_FAULT", "create").up_fails();
     assert_contains(&output, &["the crate is built but not nailed shut", "the hammer is lost"]);
@@ -86,6 +89,20 @@ fn cancelling_reaches_the_provider(runtime: Runtime) {
 
 fn running(stack: &Stack, executable: &str) -> Vec<u32> {
     stack.processes().into_iter().filter(|(_, path)| path.ends_with(executable)).map(|(id, _)| id).collect()
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn a_killed_provider_is_reported_with_its_signal() {
+    let mut stack = stack(plain("depot", Runtime::Binary));
+    stack.program(&crate_program(1)).up();
+    stack.env("DEPOT_FAULT", "wait").program(&crate_program(2));
+    std::thread::scope(|scope| {
+        let up = scope.spawn(|| stack.up_fails());
+        assert!(eventually(|| !calls(&stack, "update").is_empty()));
+        running(&stack, "terraform-provider-depot").into_iter().for_each(|process| signal("KILL", process));
+        assert_contains(&up.join().unwrap(), &["crashed (signal: killed)"]);
+    });
 }
 
 #[test]

@@ -31,4 +31,5 @@ mod openstack;
 mod overrides;
 mod plugins;
 mod released;
+mod replacing;
 mod sdkv2;

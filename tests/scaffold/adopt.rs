@@ -116,6 +116,17 @@ fn overrides_are_recovered_from_the_schema_alone() {
 }
 
 #[test]
+fn an_optional_name_that_the_bridge_made_up_is_still_made_up() {
+    let dir = TempDir::new().unwrap();
+    let optional = dir.path().join("schema.json");
+    let schema = fs::read_to_string(schema_file()).unwrap();
+    fs::write(&optional, schema.replace(r#"is called.", "required""#, r#"is called.", "optional""#)).unwrap();
+    let original = crate::support::scaffold(&optional, &[]);
+    let config: toml::Table = adopt(&original.root, &optional).read("tfbridge.toml").parse().unwrap();
+    assert_eq!(config["resources"]["garden_bed"]["auto-name"].as_bool(), Some(true));
+}
+
+#[test]
 fn a_folder_that_is_no_bridge_and_a_project_inside_the_old_one_are_refused() {
     let dir = TempDir::new().unwrap();
     let refusal =
