@@ -19,7 +19,7 @@ const SIGNALS: &[i32] = &[
 
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
 
-/// They are set in the signal handler itself, and so before we see a program fail that got the signal too.
+/// The signal handler itself sets these flags. So when Ctrl-C ends a program that we run, we already know why it failed.
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags::default();
     for &signal in SIGNALS {
@@ -39,7 +39,7 @@ struct Flags {
     requested: Arc<AtomicBool>,
 }
 
-/// While one lives, Ctrl-C is only noted, and the process ends quietly when the last is dropped.
+/// While a hold exists, Ctrl-C is only noted. The process ends quietly when the last hold is dropped.
 ///
 /// Declare it before whatever cleans up on drop. A second Ctrl-C ends the process at once.
 pub struct InterruptHold(());

@@ -54,7 +54,7 @@ impl<'a> Staging<'a> {
         }
     }
 
-    /// Stores new content for `path` and returns its number. What nobody can make again is `precious`, and flushed.
+    /// Stores new content for `path` and returns its number. A `precious` file cannot be generated again, so it is flushed.
     pub fn stage(&self, path: &str, bytes: &[u8], like: Option<&Permissions>, precious: bool) -> Result<usize> {
         self.open()?;
         let number = self.count.fetch_add(1, Ordering::Relaxed);
@@ -124,7 +124,8 @@ pub fn recover(disk: &Disk) -> Result<bool> {
     }
 }
 
-/// Whether the user has moved on: they restored all that was done, as `git restore` does, or edited before anything was.
+/// Whether the journal is obsolete: the user undid all its finished steps, as `git restore` does, or edited a file
+/// before any step was done.
 fn is_overtaken(disk: &Disk, steps: &[Step]) -> Result<bool> {
     let (mut restored, mut edited) = (false, false);
     for step in steps.iter().filter(|step| step.before.is_some()) {
@@ -165,7 +166,7 @@ fn carry_out(disk: &Disk, steps: &[Step]) -> Result<Vec<String>> {
     close(disk).map(|()| skipped)
 }
 
-/// The journal goes first: without it the rest is only debris.
+/// Removes the journal first, since no run acts on staged files that have no journal.
 fn close(disk: &Disk) -> Result<()> {
     let removed = disk.remove_file(JOURNAL).and_then(|()| disk.remove_tree(PENDING_DIR));
     removed.map_err(|error| unfinished(disk, "remove", PENDING_DIR, &error))

@@ -15,9 +15,9 @@ pub enum Match {
 
 /// A file that cannot be read counts as different. Whoever looks at it next reports why.
 pub struct Matcher {
-    /// `None` once it differs.
+    /// The file on disk. `None` once it has differed from a piece.
     disk: Option<BufReader<File>>,
-    /// `None` once a piece was the same.
+    /// The rendered pieces so far. `None` once one has matched the disk, since they are then not kept.
     kept: Option<Vec<u8>>,
 }
 

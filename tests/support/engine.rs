@@ -11,7 +11,7 @@ use std::{env, fs, thread};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Outcome, outcome, repo, run, toolchain};
+use super::{Outcome, outcome, repo, run, scaffold, toolchain};
 
 /// The source of a provider in `tests/fixtures/providers`. Its schema is `schema.json` there.
 pub fn fixture(name: &str) -> PathBuf {
@@ -59,13 +59,36 @@ impl Plugin {
     /// Runs `make provider` in a project. `executable` is the Terraform provider, for the `binary` runtime.
     #[track_caller]
     pub fn build(root: &Path, executable: Option<&Path>) -> Self {
-        let config: toml::Table = fs::read_to_string(root.join("tfbridge.toml")).unwrap().parse().unwrap();
-        let [name, version] = ["name", "version"].map(|key| config["package"][key].as_str().unwrap().to_owned());
+        let plugin = Self::of(root);
         let mut make = Command::new("make");
         if let Some(executable) = executable {
-            make.env(format!("TFBRIDGE_PROVIDER_{}", name.to_uppercase().replace('-', "_")), executable);
+            make.env(format!("TFBRIDGE_PROVIDER_{}", plugin.name.to_uppercase().replace('-', "_")), executable);
         }
         run(make.arg("provider").current_dir(root).env("CGO_ENABLED", "0"));
+        plugin
+    }
+
+    /// The plugin of a `binary` project with no hooks, without linking it: one executable serves all such projects.
+    #[track_caller]
+    pub fn assemble(root: &Path, executable: &Path) -> Self {
+        static SHARED: OnceLock<PathBuf> = OnceLock::new();
+        let shared = SHARED.get_or_init(|| {
+            let project = scaffold(&repo("examples/garden.json"), &["--languages", "python"]);
+            let main = project.root.join("provider/cmd/pulumi-resource-garden/main.go");
+            fs::copy(repo("tests/fixtures/shared-plugin/main.go"), main).unwrap();
+            Self::build(&project.root, None).keep("shared").executable()
+        });
+        let plugin = Self::of(root);
+        copy_files(&root.join(format!("provider/cmd/pulumi-resource-{}", plugin.name)), &plugin.folder);
+        fs::write(plugin.folder.join("version"), &plugin.version).unwrap();
+        fs::copy(shared, plugin.executable()).unwrap();
+        fs::copy(executable, plugin.folder.join(format!("terraform-provider-{}", plugin.name))).unwrap();
+        plugin
+    }
+
+    fn of(root: &Path) -> Self {
+        let config: toml::Table = fs::read_to_string(root.join("tfbridge.toml")).unwrap().parse().unwrap();
+        let [name, version] = ["name", "version"].map(|key| config["package"][key].as_str().unwrap().to_owned());
         Self { name, version, folder: root.join("bin") }
     }
 

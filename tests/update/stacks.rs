@@ -1,5 +1,7 @@
 //! Stacks that were deployed before a bump, on the real engine.
 
+use std::process::Command;
+
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -24,7 +26,8 @@ outputs:
 #[ignore = "needs toolchains"]
 fn a_stack_shows_no_change_after_its_blocks_flip_upstream() {
     let project = scaffold(&fixture("depot").join("schema.json"), &[]);
-    let mut stack = Stack::new(&Plugin::build(&project.root, Some(&fixture_executable("depot", 1))));
+    let mut stack = Stack::new(&Plugin::assemble(&project.root, &fixture_executable("depot", 1)));
+    run(Command::new("go").args(["mod", "tidy"]).current_dir(project.root.join("provider")));
     project.assert_clean();
     let depot = TempDir::new().unwrap();
     stack.env("DEPOT_DIRECTORY", depot.path()).program(CRATE).up();
@@ -33,7 +36,7 @@ fn a_stack_shows_no_change_after_its_blocks_flip_upstream() {
     let found = report(project.command("regenerate").arg("--schema").arg(fixture("depot").join("schema-2.json")), 0);
     assert_eq!(lines(&found["kept"], &["terraform", "value"]), ["depot_crate.lid single", "depot_crate.strap list"]);
     assert_eq!(project.read("provider/go.mod"), tidied);
-    stack.install(&Plugin::build(&project.root, Some(&fixture_executable("depot", 2))));
+    stack.install(&Plugin::assemble(&project.root, &fixture_executable("depot", 2)));
     stack.up_unchanged();
     stack.pulumi(&["refresh", "--yes", "--skip-preview", "--diff", "--expect-no-changes"]);
     assert_eq!(stack.outputs(), json!({ "colour": "red", "material": "hemp" }));
@@ -42,7 +45,7 @@ fn a_stack_shows_no_change_after_its_blocks_flip_upstream() {
 
     // At a major version the program follows upstream's shapes, and the crate stays as it is.
     run(project.command("regenerate").args(["--drop-kept", "--allow-breaking"]));
-    stack.install(&Plugin::build(&project.root, Some(&fixture_executable("depot", 2))));
+    stack.install(&Plugin::assemble(&project.root, &fixture_executable("depot", 2)));
     let flipped = "resources:\n  box:\n    type: depot:Crate\n    properties:\n      name: box\n      \
         lids: [{ colour: blue, hingeCount: 2 }]\n      strap: { material: hemp }";
     let id = stack.resource("box")["id"].clone();
@@ -69,7 +72,7 @@ outputs:
 #[ignore = "needs toolchains"]
 fn a_stack_from_random_3_1_survives_the_bump_to_3_9() {
     let project = scaffold(&released_schema("random-3.1.0"), &["random@3.1.0"]);
-    let stack = Stack::new(&Plugin::build(&project.root, Some(&provider_executable("random", "3.1.0"))));
+    let stack = Stack::new(&Plugin::assemble(&project.root, &provider_executable("random", "3.1.0")));
     stack.program(RANDOM).up();
     let values = stack.outputs();
 
@@ -79,7 +82,7 @@ fn a_stack_from_random_3_1_survives_the_bump_to_3_9() {
         .arg("--schema")
         .arg(released_schema("random-3.9.0"))
         .args(["--upstream-version", "3.9.0"]));
-    stack.install(&Plugin::build(&project.root, Some(&provider_executable("random", "3.9.0"))));
+    stack.install(&Plugin::assemble(&project.root, &provider_executable("random", "3.9.0")));
     stack.up_unchanged();
     stack.refresh();
     stack.up_unchanged();
