@@ -25,10 +25,10 @@ pub struct Args {
     /// How the provider is made, such as 'framework:internal/provider.New(version)()'; repeat it for a muxed one
     #[arg(long, value_name = "KIND:PACKAGE.CALL")]
     constructor: Vec<Constructor>,
-    /// The version of pulumi-terraform-bridge [default: v3.120.0, or the oldest later one that the provider needs]
+    /// The version of pulumi-terraform-bridge, from v3.120.0 on [default: v3.120.0]
     #[arg(long, value_name = "V", value_parser = bridge::parse_version)]
     bridge_version: Option<Version>,
-    /// Hold HashiCorp's plugin libraries down to fit the bridge, which works if the provider uses no newer API
+    /// Hold HashiCorp's plugin libraries at the bridge's versions, which works if the provider uses no newer API
     #[arg(long)]
     hold_plugin_go: bool,
 }

@@ -17,7 +17,7 @@ use crate::text::counted;
 pub struct Args {
     /// Upstream's go.mod, or `-` for standard input
     go_mod: PathBuf,
-    /// The version of pulumi-terraform-bridge [default: v3.120.0, or the oldest later one that the provider needs]
+    /// The version of pulumi-terraform-bridge [default: v3.120.0, or with --tfgen the oldest later one that the provider needs]
     #[arg(long, value_name = "V", value_parser = bridge::parse_version)]
     bridge_version: Option<Version>,
     /// Give the lines for a hand-made bridge, Pulumi's fork of the Terraform SDK among them

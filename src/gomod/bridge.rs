@@ -14,14 +14,13 @@ pub const SDK: &str = "github.com/hashicorp/terraform-plugin-sdk/v2";
 pub const SDK_V1: &str = "github.com/hashicorp/terraform-plugin-sdk";
 pub const SDK_FORK: &str = "github.com/pulumi/terraform-plugin-sdk/v2";
 pub const PLUGIN_GO: &str = "github.com/hashicorp/terraform-plugin-go";
+pub const PLUGIN_LOG: &str = "github.com/hashicorp/terraform-plugin-log";
 pub const FRAMEWORK: &str = "github.com/hashicorp/terraform-plugin-framework";
 pub const MUX: &str = "github.com/hashicorp/terraform-plugin-mux";
 
-/// The one version that the generated plugin has been compiled and run with.
+/// The version that the generated plugin is tested with. Earlier ones lack write-only attributes and resource
+/// identity in the packages that it imports, so it does not compile with them.
 pub const DEFAULT: Version = v(3, 120, 0);
-
-/// The oldest version known to have the packages that the generated plugin imports.
-pub const OLDEST_FOR_PLUGIN: Version = v(3, 105, 0);
 
 /// A minor version of the bridge, its `go` line, the commit of its SDK fork, and the SDK release that was forked.
 const KNOWN: [(u64, GoVersion, &str, Version); 11] = [
@@ -38,13 +37,29 @@ const KNOWN: [(u64, GoVersion, &str, Version); 11] = [
     (136, GoVersion::new(25, 11), "20260318212141-5525259d096b", v(2, 40, 0)),
 ];
 
-/// Releases of HashiCorp's libraries that implement the same version of the protocol's Go interface.
-pub const GENERATIONS: [[(&str, Version); 4]; 4] = [
+/// Releases of HashiCorp's libraries that compile together, with plugin-go first.
+///
+/// Plugin-go defines the `ProviderServer` interface, and the other three implement it. When a new plugin-go adds a
+/// method, their earlier releases stop compiling with it.
+pub type Generation = [(&'static str, Version); 4];
+
+/// Oldest first.
+pub const GENERATIONS: [Generation; 4] = [
     [(PLUGIN_GO, v(0, 26, 0)), (FRAMEWORK, v(1, 14, 1)), (SDK, v(2, 36, 1)), (MUX, v(0, 18, 0))],
     [(PLUGIN_GO, v(0, 28, 0)), (FRAMEWORK, v(1, 15, 0)), (SDK, v(2, 37, 0)), (MUX, v(0, 20, 0))],
     [(PLUGIN_GO, v(0, 29, 0)), (FRAMEWORK, v(1, 16, 1)), (SDK, v(2, 38, 1)), (MUX, v(0, 21, 0))],
-    [(PLUGIN_GO, v(0, 31, 0)), (FRAMEWORK, v(1, 19, 0)), (SDK, v(2, 40, 0)), (MUX, v(0, 23, 0))],
+    [(PLUGIN_GO, v(0, 31, 0)), (FRAMEWORK, v(1, 19, 0)), (SDK, v(2, 40, 0)), (MUX, v(0, 23, 1))],
 ];
+
+/// The newest generation that is not newer than this version of plugin-go.
+pub fn generation_of(plugin_go: &Version) -> Option<Generation> {
+    GENERATIONS.into_iter().rfind(|[(_, first), ..]| first.series() <= plugin_go.series())
+}
+
+/// The version that `generation` has of the library at `path`.
+pub fn version_in(generation: Generation, path: &str) -> Option<Version> {
+    generation.into_iter().find_map(|(library, version)| (library == path).then_some(version))
+}
 
 const fn v(major: u64, minor: u64, patch: u64) -> Version {
     Version::new(major, minor, patch)
@@ -56,6 +71,7 @@ pub struct Bridge {
     pub go: GoVersion,
     /// The replaces that a module which imports this bridge must repeat: its SDK fork, as a rule.
     pub replaces: Vec<Replace>,
+    /// The least version of each module that the bridge builds with; `scripts/bridge-floors` makes the table.
     /// For the SDK this is the release that was forked. The version that the bridge names does not compile.
     floors: BTreeMap<String, Version>,
 }
@@ -95,15 +111,15 @@ impl Bridge {
         // A fork that we do not know is at least as new as the one before it, and fits the bridge's plugin-go.
         let same_fork = Self::all_known().find(|known| known.fork() == bridge.fork());
         let earlier = same_fork.or_else(|| Self::all_known().rfind(|known| known.version < *version));
-        let fitting = bridge.generation().and_then(|set| set.into_iter().find(|(path, _)| *path == SDK));
-        let candidates = [earlier.and_then(|known| known.floor(SDK).cloned()), fitting.map(|(_, version)| version)];
+        let fitting = bridge.generation().and_then(|generation| version_in(generation, SDK));
+        let candidates = [earlier.and_then(|known| known.floor(SDK).cloned()), fitting];
         let forked = candidates.into_iter().flatten().chain(bridge.floor(SDK).cloned()).max();
         bridge.floors.extend(forked.map(|forked| (SDK.to_owned(), forked)));
         bridge
     }
 
     /// The directives from which [`Bridge::read`] gives the same pins for `upstream`: few enough for a lock file.
-    pub fn digest(&self, upstream: &GoMod, also: &[&str]) -> Vec<Directive> {
+    pub fn lines_for_lock(&self, upstream: &GoMod, also: &[&str]) -> Vec<Directive> {
         let named = |path: &str| {
             [PULUMI_PKG, PULUMI_SDK, SDK, PLUGIN_GO, FRAMEWORK, MUX, upstream.module()].contains(&path)
                 || also.contains(&path)
@@ -130,30 +146,20 @@ impl Bridge {
         self.replaces.iter().find(|replace| replace.path == SDK)
     }
 
-    /// Whether the generated plugin has been compiled with this version.
+    /// Whether the generated plugin is tested with this version.
     pub fn is_tested(&self) -> bool {
         self.version == DEFAULT
     }
 
     /// The newest set of HashiCorp's libraries that is known to go with this bridge.
-    pub fn generation(&self) -> Option<[(&'static str, Version); 4]> {
-        let own = self.floor(PLUGIN_GO)?.series();
-        GENERATIONS.into_iter().rfind(|[(_, plugin_go), ..]| plugin_go.series() <= own)
+    pub fn generation(&self) -> Option<Generation> {
+        generation_of(self.floor(PLUGIN_GO)?)
     }
+}
 
-    /// The newest series of `path` that a provider on this bridge can use, where there is a limit.
-    ///
-    /// A new plugin-go adds methods to an interface that the bridge and the fork implement, and the fork stands in
-    /// for the SDK whatever version is required. Without the fork, the compiled bridge is known to take one more.
-    pub fn ceiling(&self, path: &str, with_fork: bool) -> Option<(u64, u64)> {
-        let (major, minor) = self.floor(path)?.series();
-        match path {
-            PLUGIN_GO if !with_fork && self.is_tested() => Some((major, minor + 1)),
-            PLUGIN_GO => Some((major, minor)),
-            SDK if with_fork => Some((major, minor)),
-            _ => None,
-        }
-    }
+/// Whether `line` puts some version of Pulumi's fork in the place of the SDK.
+pub fn is_fork(line: &Directive) -> bool {
+    matches!(line, Directive::Replace(Replace { target: Target::Module(path, _), .. }) if path == SDK_FORK)
 }
 
 /// Reads one row of `floors.txt`: a path, then `MINOR=VERSION` wherever the version changed.

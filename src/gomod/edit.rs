@@ -23,7 +23,7 @@ pub struct Pin {
     pub reason: String,
 }
 
-/// Who asks for a line, from the one who gives way to the one who wins.
+/// Who asks for a line. Where two disagree, the later in this list wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Author {
@@ -65,7 +65,7 @@ pub fn merge(name: &str, text: &str, wanted: &[Pin], previous: &[Directive]) -> 
     let wanted_by_key: HashMap<Key, &Directive> =
         wanted.iter().map(|pin| (pin.directive.key(), &pin.directive)).collect();
     // Go never lowers a version by itself, so what it raised for the old pins must go when they do.
-    let retreat = previous.iter().any(|old| match (old, wanted_by_key.get(&old.key())) {
+    let some_pin_went_down = previous.iter().any(|old| match (old, wanted_by_key.get(&old.key())) {
         (Directive::Require(..), new) => new.is_none_or(|new| !new.satisfies(old)),
         (Directive::Replace(replace), None) => moves_with_the_bridge(&replace.path),
         _ => false,
@@ -76,7 +76,7 @@ pub fn merge(name: &str, text: &str, wanted: &[Pin], previous: &[Directive]) -> 
         let entries = found.remove(&pin.directive.key()).unwrap_or_default();
         let (verb, path, _) = pin.directive.key();
         let lowered = || previous.iter().any(|old| old.key() == pin.directive.key() && !pin.directive.satisfies(old));
-        let exact = retreat && verb == "require" && (moves_with_the_bridge(path) || lowered());
+        let exact = some_pin_went_down && verb == "require" && (moves_with_the_bridge(path) || lowered());
         let right = |entry: &&Entry| {
             if exact { entry.directive == pin.directive } else { entry.directive.satisfies(&pin.directive) }
         };
@@ -90,7 +90,7 @@ pub fn merge(name: &str, text: &str, wanted: &[Pin], previous: &[Directive]) -> 
         let entries = found.remove(&old.key()).unwrap_or_default();
         entries.iter().filter(|entry| entry.directive.satisfies(old)).for_each(|entry| editor.remove(entry));
     }
-    for entry in file.entries.iter().filter(|entry| retreat && found.contains_key(&entry.directive.key())) {
+    for entry in file.entries.iter().filter(|entry| some_pin_went_down && found.contains_key(&entry.directive.key())) {
         if entry.comment == "// indirect"
             && entry.directive.verb() == "require"
             && moves_with_the_bridge(entry.directive.key().1)

@@ -37,6 +37,9 @@ pub struct Report {
 }
 
 pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
+    if let Some(version) = options.bridge_version.as_ref().filter(|_| !options.tfgen) {
+        resolve::check_plugin_compiles(version).map_err(|error| error.at("--bridge-version"))?;
+    }
     let file = if options.go_mod.is_dir() { options.go_mod.join("go.mod") } else { options.go_mod.clone() };
     let (_, go_mod) = link::read_go_mod(&file, reporter)?;
     go_mod.check_overridden(&options.keep).and(go_mod.check_overridden(&options.drop))?;

@@ -20,7 +20,7 @@ pub struct LinkedConfig {
     pub module: Option<String>,
     /// How the provider is made; several are muxed. By default tfbridge reads that from upstream's source.
     pub constructors: Vec<Constructor>,
-    /// Hold HashiCorp's plugin libraries at versions that the bridge takes, rather than move to an untested bridge.
+    /// Hold HashiCorp's plugin libraries at the bridge's versions, rather than follow upstream's.
     pub hold_plugin_go: bool,
     /// Further go.mod lines, such as `replace a.com/b => a.com/b v1.2.3`. They win over all others.
     #[schemars(with = "Vec<String>")]
@@ -78,10 +78,24 @@ pub struct Link<'a> {
 }
 
 impl Project {
-    /// The bridge version that the config asks for.
+    /// The bridge version that the config asks for, unless that is an [outdated one](Self::outdated_bridge).
     pub fn bridge_version(&self) -> Result<Option<Version>> {
-        let version = self.config.plugin.bridge_version.as_deref().map(bridge::parse_version);
-        version.transpose().map_err(|error| error.at(self.config.place(&["plugin", "bridge-version"])))
+        let Some(text) = self.config.plugin.bridge_version.as_deref().filter(|_| self.outdated_bridge().is_none())
+        else {
+            return Ok(None);
+        };
+        let version = bridge::parse_version(text).and_then(|version| {
+            resolve::check_plugin_compiles(&version)?;
+            Ok(Some(version))
+        });
+        version.map_err(|error| error.at(self.config.place(&["plugin", "bridge-version"])))
+    }
+
+    /// The config's bridge, if an earlier tfbridge generated the project on it and today's plugin needs a later one.
+    pub fn outdated_bridge(&self) -> Option<Version> {
+        let version = bridge::parse_version(self.config.plugin.bridge_version.as_deref()?).ok()?;
+        let was_used = self.stored_lock.as_ref()?.pins.bridge.as_ref() == Some(&version);
+        (was_used && resolve::check_plugin_compiles(&version).is_err()).then_some(version)
     }
 
     /// `None` in the `binary` runtime.
@@ -144,12 +158,6 @@ impl Project {
 
     fn bridge(&self, version: &Version) -> Result<Bridge> {
         let pins = &self.lock.pins;
-        if *version < bridge::OLDEST_FOR_PLUGIN {
-            return Err(Error::new(format!("bridge {version} is too old for the generated plugin")).hint(format!(
-                "use {} or later; `tfbridge pins --tfgen` serves a hand-made bridge",
-                bridge::OLDEST_FOR_PLUGIN
-            )));
-        }
         let stored = || (pins.bridge.as_ref() == Some(version)).then(|| Bridge::read(version, &pins.bridge_go_mod));
         Bridge::known(version).or_else(stored).ok_or_else(|| {
             Error::new(format!("the lock does not describe bridge {version}"))

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::source::{INTERNAL_MAIN, checkout, new_linked};
 use crate::support::{self, assert_contains, fail, run};
-use crate::{BRIDGE, FORK, as_saved, each, offline, read, report, write};
+use crate::{BRIDGE, FORK, HASHICORP, as_saved, each, offline, read, report, write};
 
 /// The exit code and the report for a log alone.
 pub fn diagnose(log: impl AsRef<[u8]>) -> (i32, Value) {
@@ -228,10 +228,58 @@ fn checks_a_generated_project_and_its_toolchain() {
     assert_eq!(codes(&found), ["go-missing"]);
 
     let go_mod = root.join("provider/go.mod");
-    write(&go_mod, read(&go_mod).replace("pkg/v3 v3.218.0", "pkg/v3 v3.250.0").replace("./shim", "./gone"));
+    let raised = read(&go_mod).replace("sdk/v3 v3.218.0", "sdk/v3 v3.250.0").replace("go v0.29.0", "go v0.31.0");
+    write(&go_mod, &raised);
+    assert_eq!(codes(&examine(&root, &[])), [""; 0], "the plugin puts no limit on these");
+    let error = "does not implement tfprotov6.ProviderServer (missing method GenerateResourceConfig)";
+    let found = examine_log(&root, &format!("../{HASHICORP}-mux@v0.20.0/tf5to6server/server.go:1:1: x {error}"));
+    assert_eq!(codes(&found), ["plugin-go-too-new"]);
+    assert_contains(&found.to_string(), &[&format!("go get {HASHICORP}-mux@v0.23.1")]);
+
+    let held = |module: &str| format!("replace {module} => {module} v1.0.0\n");
+    let not_compiled = held("go.opentelemetry.io/otel");
+    write(&go_mod, raised.replace("./shim", "./gone") + &held("google.golang.org/grpc") + &not_compiled);
     let found = examine(&root, &[]);
-    assert_eq!(codes(&found), ["shim-replace-missing", "pulumi-sdk-skew", "local-replace-missing"]);
-    assert_contains(&found.to_string(), &["tfbridge regenerate", "pkg/v3@v3.218.0"]);
+    assert_eq!(codes(&found), ["shim-replace-missing", "local-replace-missing", "replace-below-bridge"]);
+    assert_contains(&found.to_string(), &["tfbridge regenerate", "-dropreplace=google.golang.org/grpc"]);
+}
+
+/// The report on a repository and a log of its build, in which `../` is the module cache.
+fn examine_log(root: &Path, log: &str) -> Value {
+    let log = write(root.join("build.log"), log.replace("../", "../go/pkg/mod/"));
+    report(offline().arg("doctor").arg(log).arg("-C").arg(root)).1
+}
+
+#[test]
+fn blames_a_replace_only_if_there_is_one() {
+    let dir = TempDir::new().unwrap();
+    let sound = format!(
+        "module a.com/bridge\nrequire {BRIDGE} v3.120.0\n{FORK} v2.0.0-20250923233607-7f1981c8674a\n\
+         replace b.com/own => b.com/own v0.1.0\nreplace golang.org/x/net => golang.org/x/net v0.99.0\n"
+    );
+    let held = format!("{sound}replace github.com/hashicorp/hcl/v2 => github.com/hashicorp/hcl/v2 v2.0.0\n");
+    let in_yaml = "../github.com/pulumi/pulumi-yaml@v1.19.1/pkg/gen.go:1:1: n.Token undefined";
+    let in_cty = "../github.com/zclconf/go-cty-yaml@v1.0.3/encode.go:1:1: undefined: cty.Old";
+    let in_bridge = format!("../{BRIDGE}@v3.120.0/pkg/tfshim/sdk-v2/cty.go:1:1: undefined: hcl.Old");
+    for (go_mod, log, code, fix) in [
+        (&sound, in_yaml, "pulumi-sdk-skew", "go get github.com/pulumi/pulumi-yaml@latest"),
+        (&sound, in_cty, "module-skew", "go get github.com/zclconf/go-cty-yaml@latest"),
+        (&sound, &in_bridge, "module-skew", "go mod graph"),
+        (&held, in_cty, "replace-below-bridge", "-dropreplace=github.com/hashicorp/hcl/v2"),
+        (&held, &in_bridge, "replace-below-bridge", "-dropreplace=github.com/hashicorp/hcl/v2"),
+    ] {
+        write(dir.path().join("provider/go.mod"), go_mod);
+        let found = examine_log(dir.path(), log);
+        assert_eq!(codes(&found), [code], "{log}");
+        assert_contains(&found["findings"][0]["fixes"].to_string(), &[fix]);
+        assert_eq!(found["findings"].to_string().contains("replace"), go_mod == &held, "{found}");
+    }
+    assert_eq!(codes(&diagnose(in_yaml.replace("../", "../go/pkg/mod/")).1), ["pulumi-sdk-skew"]);
+
+    let root = dir.path().join("project");
+    run(&mut new_linked(&checkout(&dir.path().join("source"), "main.go", INTERNAL_MAIN), &root));
+    let found = examine_log(&root, "../example.com/terraform-provider-acme/v2@v2.0.0/vm.go:1:1: b.Input undefined");
+    assert_eq!(codes(&found), ["module-skew"], "upstream has no replace that could be missing");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::support::{self, run};
 use crate::{go, write};
 
 /// Links a published module, with the schema that Terraform prints for an executable built from it.
-fn link(dir: &Path, address: &str, module: &str, version: &str, args: &[&str]) -> Plugin {
+fn link(dir: &Path, address: &str, module: &str, version: &str) -> Plugin {
     let download: Value =
         serde_json::from_str(&run(&mut go(dir, &["mod", "download", "-json", &format!("{module}@v{version}")])))
             .unwrap();
@@ -40,7 +40,7 @@ fn link(dir: &Path, address: &str, module: &str, version: &str, args: &[&str]) -
 
     let root = dir.join("project");
     let mut new = support::tfbridge();
-    new.args(["new", &format!("{address}@{version}"), "--runtime", "linked"]).args(args);
+    new.args(["new", &format!("{address}@{version}"), "--runtime", "linked"]);
     run(new.arg("--schema").arg(schema).arg("--source").arg(source).arg("--out").arg(&root));
     fs::remove_dir_all(dir.join("plugins")).unwrap();
     let plugin = Plugin::build(&root, None);
@@ -52,10 +52,10 @@ fn link(dir: &Path, address: &str, module: &str, version: &str, args: &[&str]) -
 
 #[test]
 #[ignore = "builds a released provider"]
-fn time_links_through_a_shim_with_plugin_go_held_down() {
+fn time_links_through_a_shim_on_plugin_go_31() {
     let dir = TempDir::new().unwrap();
     let module = "github.com/hashicorp/terraform-provider-time";
-    let stack = Stack::new(&link(dir.path(), "hashicorp/time", module, "0.14.2", &["--hold-plugin-go"]));
+    let stack = Stack::new(&link(dir.path(), "hashicorp/time", module, "0.14.2"));
     for (days, expected) in [(1, "2024-02-29T00:00:00Z"), (2, "2024-03-01T00:00:00Z")] {
         let properties = format!("{{ baseRfc3339: '2024-02-28T00:00:00Z', offsetDays: {days} }}");
         stack.program(&format!("resources:\n  due:\n    type: time:Offset\n    properties: {properties}")).up();
@@ -71,7 +71,7 @@ fn openstack_links_with_no_edit() {
     let dir = TempDir::new().unwrap();
     let address = "terraform-provider-openstack/openstack";
     let module = "github.com/terraform-provider-openstack/terraform-provider-openstack/v3";
-    let mut stack = Stack::new(&link(dir.path(), address, module, "3.4.0", &[]));
+    let mut stack = Stack::new(&link(dir.path(), address, module, "3.4.0"));
     let (url, key_pair) = serve_openstack();
     stack
         .env("OS_AUTH_URL", format!("{url}/v3"))

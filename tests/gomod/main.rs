@@ -5,11 +5,13 @@ mod support;
 
 mod doctor;
 mod extended;
+mod newest;
 mod pins;
 mod project;
 mod proxy;
 mod source;
 mod standin;
+mod upgrade;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,7 @@ use serde_json::Value;
 use support::{Outcome, outcome, repo};
 
 const BRIDGE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
+const HASHICORP: &str = "github.com/hashicorp/terraform-plugin";
 const FORK: &str = "replace github.com/hashicorp/terraform-plugin-sdk/v2 => github.com/pulumi/terraform-plugin-sdk/v2";
 
 /// The executable, with a Go that can download nothing.

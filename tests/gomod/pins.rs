@@ -7,7 +7,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::support::{self, assert_contains, fail, run};
-use crate::{BRIDGE, FORK, as_saved, each, go, offline, proxy, read, report, write};
+use crate::{BRIDGE, FORK, HASHICORP, as_saved, each, go, offline, proxy, read, report, write};
 
 const HEAD: &str = "module a.com/p\ngo 1.22\n";
 const NEW_PLUGIN_GO: &str = "require github.com/hashicorp/terraform-plugin-go v0.31.0\n";
@@ -152,23 +152,61 @@ fn go_godebug_and_excludes_are_carried_unless_they_would_undo_a_require() {
 }
 
 #[test]
-fn a_library_too_new_for_the_bridge_is_a_conflict_or_is_held_down() {
-    let (code, found) = pins(&format!("{HEAD}{NEW_PLUGIN_GO}"), &["--bridge-version", "v3.120.0"]);
+fn a_library_too_new_for_a_hand_made_bridge_is_a_conflict_or_moves_the_bridge() {
+    let (code, found) = pins(&format!("{HEAD}{NEW_PLUGIN_GO}"), &["--tfgen", "--bridge-version", "v3.120.0"]);
     assert_eq!(code, 1);
-    assert_contains(&found["conflicts"].to_string(), &["--bridge-version v3.125.0", "tfbridge.toml", "`binary`"]);
+    assert_contains(&found["conflicts"].to_string(), &["--bridge-version v3.125.0", "--hold-plugin-go", "`binary`"]);
 
-    let (code, found) = pins(&format!("{HEAD}{NEW_PLUGIN_GO}"), &["--hold-plugin-go"]);
-    assert_eq!((code, &found["bridge"]), (0, &"v3.120.0".into()));
-    assert_has(
-        &found["provider"],
-        "replace github.com/hashicorp/terraform-plugin-go => github.com/hashicorp/terraform-plugin-go v0.29.0",
-    );
-
-    let (_, implied) = pins("module a.com/p\nrequire github.com/hashicorp/terraform-plugin-framework v1.19.0\n", &[]);
+    let (_, implied) = pins(&format!("module a.com/p\nrequire {HASHICORP}-framework v1.19.0\n"), &["--tfgen"]);
     assert_eq!(implied["bridge"], "v3.125.0");
-    let (code, found) = pins(&format!("{HEAD}{}", NEW_PLUGIN_GO.replace("31", "99")), &[]);
+    let (code, found) = pins(&format!("{HEAD}{}", NEW_PLUGIN_GO.replace("31", "99")), &["--tfgen"]);
     assert_eq!(code, 1);
     assert_contains(&found["conflicts"].to_string(), &["no bridge that tfbridge knows"]);
+}
+
+#[test]
+fn the_libraries_are_held_down_on_request() {
+    for args in [&["--hold-plugin-go"][..], &["--hold-plugin-go", "--tfgen"]] {
+        let (code, found) = pins(&format!("{HEAD}{NEW_PLUGIN_GO}require {HASHICORP}-framework v1.19.0\n"), args);
+        assert_eq!((code, &found["bridge"]), (0, &"v3.120.0".into()));
+        assert_has(&found["provider"], &format!("replace {HASHICORP}-go => {HASHICORP}-go v0.29.0"));
+        assert_has(&found["provider"], &format!("replace {HASHICORP}-framework => {HASHICORP}-framework v1.16.1"));
+    }
+}
+
+#[test]
+fn the_generated_plugin_follows_upstreams_libraries_on_the_tested_bridge() {
+    for (requires, plugin_go, sdk, warning) in [
+        (&["-go v0.31.0", "-sdk/v2 v2.41.1"][..], "v0.31.0", None, None),
+        (&["-framework v1.19.0"], "v0.31.0", None, None),
+        (&["-go v0.31.0", "-sdk/v2 v2.37.0 // indirect"], "v0.31.0", Some("v2.40.0"), None),
+        (&["-go v0.30.0"], "v0.29.0", None, None),
+        (&["-go v0.14.0", "-sdk/v2 v2.24.1"], "v0.29.0", Some("v2.38.1"), None),
+        (&["-go v0.99.0"], "v0.31.0", None, Some("tested up to v0.31.0")),
+    ] {
+        let requires: String = requires.iter().map(|library| format!("require {HASHICORP}{library}\n")).collect();
+        let (code, found) = pins(&format!("{HEAD}{requires}"), &["--module-version", "v1.0.0"]);
+        assert_eq!((code, &found["bridge"], &found["tested"]), (0, &"v3.120.0".into(), &true.into()));
+        let lines = each(&found["provider"], "directive");
+        let required =
+            |library| lines.iter().find_map(|line| line.strip_prefix(&format!("require {HASHICORP}{library} ")));
+        assert_eq!((required("-go"), required("-sdk/v2")), (Some(plugin_go), sdk), "{requires}");
+        assert!(!lines.iter().any(|line| line.contains(FORK) || line.contains("pulumi/pkg")), "{lines:?}");
+        match warning {
+            Some(warning) => assert_contains(&found["warnings"].to_string(), &[warning]),
+            None => assert_eq!(found["warnings"], Value::Array(vec![])),
+        }
+    }
+}
+
+#[test]
+fn a_later_bridge_is_taken_with_a_warning_and_needs_its_fork_only_by_hand() {
+    let (code, found) = pins(HEAD, &["--bridge-version", "v3.136.0"]);
+    assert_eq!((code, &found["tested"]), (0, &false.into()));
+    assert_has(&found["provider"], &format!("require {BRIDGE} v3.136.0"));
+    assert_contains(&found["warnings"].to_string(), &["untested"]);
+    assert!(!found["provider"].to_string().contains(FORK));
+    assert_contains(&pins(HEAD, &["--bridge-version", "v3.136.0", "--tfgen"]).1["provider"].to_string(), &[FORK]);
 }
 
 #[test]
@@ -224,6 +262,7 @@ fn bad_input_is_refused_with_its_place_and_a_fix() {
         (many, &[], 2, "limit of 5000 directives"),
         (" ".repeat(2 << 20), &[], 2, "limit of 1 MiB"),
         (HEAD.to_owned(), &["--module-version", "v3.9.0"], 1, "--module-version COMMIT"),
+        (HEAD.to_owned(), &["--bridge-version", "v3.119.0"], 2, "too old for the generated plugin"),
         (HEAD.to_owned(), &["--bridge-version", "v3.999.0"], 2, "it knows these without: v3.54.1"),
         (format!("{HEAD}replace b.com/xy => ./x\n"), &["--keep", "b.com/x"], 2, "nearest match is `b.com/xy`"),
     ] {
@@ -248,7 +287,7 @@ fn another_bridge_is_read_through_go_once_and_then_from_the_lock() {
         command
     };
     let upstream = write(dir.path().join("upstream.mod"), format!("{HEAD}replace b.com/log => b.com/log v1.4.0\n"));
-    let (_, found) = report(through_go().arg("pins").arg(&upstream).args(["--bridge-version", "v3.999.0"]));
+    let (_, found) = report(through_go().arg("pins").arg(&upstream).args(["--tfgen", "--bridge-version", "v3.999.0"]));
     for line in [
         "go 1.25.3",
         "require github.com/pulumi/pulumi/sdk/v3 v3.400.0",
@@ -264,7 +303,7 @@ fn another_bridge_is_read_through_go_once_and_then_from_the_lock() {
     run(new.arg("--go-mod").arg(&upstream).arg("--out").arg(&root));
     let go_mod = read(root.join("provider/go.mod"));
     assert!(
-        go_mod.contains("20270101000000") && !go_mod.contains("b.com/log") && !go_mod.contains("./test"),
+        go_mod.contains("sdk/v3 v3.400.0") && !go_mod.contains("b.com/log") && !go_mod.contains("./test"),
         "{go_mod}"
     );
     for command in ["check", "regenerate"] {
@@ -298,19 +337,20 @@ mod reference {
 
     #[test]
     #[ignore = "needs the reference data"]
-    fn fourteen_surveyed_providers_get_the_untested_bridge_and_its_fork() {
-        let files = surveyed();
+    fn all_surveyed_providers_link_on_the_tested_bridge_though_fourteen_need_a_later_one_by_hand() {
         let mut later = 0;
-        for file in &files {
-            let (code, pins) = pins_of(file, &["--tfgen"]);
+        for file in &surveyed() {
+            let (code, by_hand) = pins_of(file, &["--tfgen"]);
             assert_eq!(code, 0, "{}", file.display());
-            let (_, linked) = pins_of(file, &[]);
-            assert_eq!(linked["bridge"], pins["bridge"]);
-            if linked["bridge"] != "v3.120.0" {
+            let (code, linked) = pins_of(file, &[]);
+            assert_eq!((&linked["bridge"], &linked["tested"]), (&"v3.120.0".into(), &true.into()));
+            assert!(!linked["provider"].to_string().contains(FORK));
+            if by_hand["bridge"] != "v3.120.0" {
                 later += 1;
-                assert_eq!((&linked["bridge"], &linked["tested"]), (&"v3.125.0".into(), &false.into()));
-                assert_has(&linked["provider"], &format!("{FORK} v2.0.0-20260318212141-5525259d096b"));
-                assert_contains(&linked["warnings"].to_string(), &["untested"]);
+                assert_eq!((code, &by_hand["bridge"], &by_hand["tested"]), (0, &"v3.125.0".into(), &false.into()));
+                assert_has(&by_hand["provider"], &format!("{FORK} v2.0.0-20260318212141-5525259d096b"));
+                assert_contains(&by_hand["warnings"].to_string(), &["untested"]);
+                assert_has(&linked["provider"], &format!("require {HASHICORP}-go v0.31.0"));
             }
         }
         assert_eq!(later, 14);

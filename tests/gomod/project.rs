@@ -7,7 +7,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use crate::source::{INTERNAL_MAIN, MODULE, SDK_MAIN, checkout, new_linked};
-use crate::support::{assert_contains, fail, outcome, run};
+use crate::support::{assert_contains, fail, outcome, repo, run, scaffold};
 use crate::{archive, as_saved, offline, proxy, read, schema, write};
 
 const LIBRARY: &str = "replace b.com/lib => b.com/lib v1.0.0\n";
@@ -83,6 +83,17 @@ fn a_checkout_gives_the_same_project_anywhere_and_check_needs_neither_it_nor_go(
 }
 
 #[test]
+fn a_new_project_requires_just_what_the_plugin_is_built_and_tested_with() {
+    let requires = |go_mod: &str| {
+        let lines = go_mod.lines().filter(|line| line.starts_with('\t') && !line.ends_with("// indirect"));
+        lines.map(str::to_owned).collect::<Vec<_>>()
+    };
+    let generated = requires(&scaffold(&schema(), &[]).read("provider/go.mod"));
+    assert!(!generated.is_empty());
+    assert_eq!(generated, requires(&read(repo("templates/plugin/go.mod"))));
+}
+
+#[test]
 fn a_bump_changes_our_lines_and_keeps_the_users() {
     let linked = Linked::new(&format!("{LIBRARY}replace b.com/gone => b.com/gone v1.0.0\n"), &[]);
     let theirs = "\n// For hooks.go.\nrequire c.com/mine v1.0.0 // why\n\nreplace c.com/mine => c.com/fork v1.0.1\n";
@@ -148,15 +159,14 @@ fn the_config_overrides_pins_and_its_mistakes_have_a_place() {
 
 #[test]
 fn a_conflict_writes_nothing() {
-    let too_new = "require github.com/hashicorp/terraform-plugin-go v0.31.0\n";
-    let linked = Linked::source(too_new);
-    let stderr = fail(new_linked(&linked.source, &linked.root).args(["--bridge-version", "3.120.0"]), 1);
-    assert_contains(&stderr, &["v3.125.0", "hold-plugin-go", "`binary`"]);
+    let contradiction = format!("{LIBRARY}{}", LIBRARY.replace("v1.0.0", "v1.1.0"));
+    let linked = Linked::source(&contradiction);
+    assert_contains(&fail(&mut new_linked(&linked.source, &linked.root), 1), &["contradict", "tfbridge.toml"]);
     assert!(!linked.root.exists());
 
-    let linked = Linked::new("", &["--bridge-version", "3.120.0"]);
+    let linked = Linked::new("", &[]);
     let before = files(&linked.root);
-    append(&linked.source.join("go.mod"), too_new);
+    append(&linked.source.join("go.mod"), &contradiction);
     fail(&mut linked.command("regenerate"), 1);
     assert!(files(&linked.root) == before);
 }
@@ -246,6 +256,7 @@ fn each_runtime_refuses_what_does_not_fit_it() {
         (&["--runtime", "linked"][..], "--source DIR"),
         (&["--runtime", "linked", "--source", "."], "no go.mod in this folder"),
         (&["--go-mod", "go.mod"], "--runtime linked"),
+        (&["--bridge-version", "v3.118.0"], "too old for the generated plugin"),
         (&["--source", "mistyped"], "mistyped: there is no such folder"),
         (&["--runtime", "linked", "--source", "mistyped"], "mistyped: there is no such folder"),
     ] {

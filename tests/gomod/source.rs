@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::support::{assert_contains, fail, run};
-use crate::{archive, go, offline, read, schema, write};
+use crate::{HASHICORP, archive, go, offline, read, schema, write};
 
 pub const MODULE: &str = "example.com/acme/terraform-provider-acme/v2";
 
@@ -38,31 +38,32 @@ struct Case {
     constructors: Value,
     /// The shim's path below the module's.
     shim: Option<&'static str>,
-    /// Whether its generated code has something that no other case has.
-    compiled: bool,
+    /// If its generated code has something that no other case has: how to change upstream's go.mod for compiling it.
+    compiled_with: Option<fn(&str) -> String>,
 }
 
 fn cases() -> Vec<Case> {
-    let case = |main, constructors, shim, compiled| Case { file: "main.go", main, constructors, shim, compiled };
+    let case =
+        |main, constructors, shim, compiled_with| Case { file: "main.go", main, constructors, shim, compiled_with };
     let sdk = |call: &str| json!({ "kind": "sdkv2", "package": "go-acme", "call": call });
     let framework = |call: &str| json!({ "kind": "framework", "package": "internal/provider", "call": call });
     vec![
-        case(SDK_MAIN, json!([sdk("Provider()")]), None, true),
-        case(INTERNAL_MAIN, json!([framework("New(version)()")]), Some("shim"), false),
-        case("import \"@/go-acme\"\nfunc main() { acme.Run() }", json!([sdk("Provider()")]), None, false),
+        case(SDK_MAIN, json!([sdk("Provider()")]), None, Some(on_newest_libraries)),
+        case(INTERNAL_MAIN, json!([framework("New(version)()")]), Some("shim"), None),
+        case("import \"@/go-acme\"\nfunc main() { acme.Run() }", json!([sdk("Provider()")]), None, None),
         case(
             "import (\n\tp \"@/go-acme\" // \"@/old\"\n)\nfunc main() {\n\tif docs { write(p.ForDocs()) }\n\
              \tplugin.Serve(&plugin.ServeOpts{ProviderFunc: func() *schema.Provider { return p.Provider() }})\n}",
             json!([sdk("Provider()")]),
             None,
-            false,
+            None,
         ),
         case(
             "import \"@/go-acme\"\nvar (\n\tversion string = \"dev\"\n\tcommit = \"none\"\n)\nfunc main() {\n\
              \topts := &plugin.ServeOpts{ProviderFunc: acme.New(version, commit, *debug)}\n\tplugin.Serve(opts)\n}",
             json!([sdk("New(version, \"none\", false)()")]),
             None,
-            false,
+            None,
         ),
         Case {
             file: "cmd/terraform-provider-acme/main.go",
@@ -75,13 +76,13 @@ fn cases() -> Vec<Case> {
                 "imports": { "parts": format!("{MODULE}/parts") },
             }]),
             shim: Some("shim"),
-            compiled: true,
+            compiled_with: Some(on_old_sdk),
         },
         case(
             "import \"@/internal/provider\"\nfunc main() { providerserver.Serve(ctx, func() fw.Provider { return provider.Concrete() }, opts) }",
             json!([framework("Concrete()")]),
             Some("shim"),
-            false,
+            None,
         ),
         case(
             "import (\n\t\"github.com/hashicorp/terraform-plugin-mux/tf6muxserver\"\n\t\"@/go-acme\"\n\t\"@/engine/internal/mux\"\n\t\"@/internal/provider\"\n)\n\
@@ -93,21 +94,23 @@ fn cases() -> Vec<Case> {
                 { "kind": "protocol6", "package": "engine/internal/mux", "call": "Raw()()" },
             ]),
             Some("engine/shim"),
-            true,
+            Some(on_newest_libraries),
         ),
         case(
             "import \"@/engine/internal/mux\"\nfunc main() {\n\tserver, _, _ := mux.Factory(context.Background())\n\ttf5server.Serve(name, server)\n}",
             json!([{ "kind": "protocol5", "package": "engine/internal/mux", "call": "Factory(ctx)", "results": ["factory", "ignored", "error"] }]),
             Some("engine/shim"),
-            true,
+            Some(on_old_sdk),
         ),
     ]
 }
 
 impl Case {
-    fn scaffold(&self, dir: &TempDir) -> PathBuf {
+    fn scaffold(&self, dir: &TempDir, change_go_mod: fn(&str) -> String) -> PathBuf {
         let root = dir.path().join("the project");
-        run(&mut new_linked(&checkout(&dir.path().join("sourcé (1)"), self.file, self.main), &root));
+        let source = checkout(&dir.path().join("sourcé (1)"), self.file, self.main);
+        write(source.join("go.mod"), change_go_mod(&read(source.join("go.mod"))));
+        run(&mut new_linked(&source, &root));
         root
     }
 }
@@ -116,7 +119,7 @@ impl Case {
 fn finds_constructors_of_every_shape_and_shims_the_internal_ones() {
     for case in cases() {
         let dir = TempDir::new().unwrap();
-        let root = case.scaffold(&dir);
+        let root = case.scaffold(&dir, str::to_owned);
         let lock: Value = toml::from_str(&read(root.join("tfbridge.lock"))).unwrap();
         assert_eq!(lock["pins"]["upstream"]["constructors"], case.constructors, "{}", case.main);
         assert_eq!(root.join("provider/shim").exists(), case.shim.is_some());
@@ -126,20 +129,35 @@ fn finds_constructors_of_every_shape_and_shims_the_internal_ones() {
     }
 }
 
+/// The versions of `fixtures/newest.txt`, whose build this test shares, but with no mux: the pins must add one that fits.
+fn on_newest_libraries(go_mod: &str) -> String {
+    let newest = go_mod.replace("v1.15.0", "v1.19.0").replace("v0.29.0", "v0.31.0").replace("v2.38.1", "v2.41.1");
+    newest.replace(&format!("\t{HASHICORP}-mux v0.20.0\n"), "").replace("go 1.24", "go 1.26.0")
+}
+
+/// An SDK that does not compile with the plugin's terraform-plugin-go, though no constructor is of the `sdkv2` kind.
+fn on_old_sdk(go_mod: &str) -> String {
+    go_mod.replace("v2.38.1", "v2.34.0")
+}
+
 #[test]
 #[ignore = "needs toolchains"]
 fn the_code_that_calls_them_compiles_and_tidying_is_no_drift() {
-    for case in cases().into_iter().filter(|case| case.compiled) {
+    for case in cases() {
+        let Some(libraries) = case.compiled_with else { continue };
         let dir = TempDir::new().unwrap();
-        let root = case.scaffold(&dir);
+        let root = case.scaffold(&dir, libraries);
         let provider = root.join("provider");
         assert_eq!(run(Command::new("gofmt").arg("-d").arg(&provider)), "");
         run(&mut go(&provider, &["mod", "tidy"]));
-        // This compiles without linking.
-        run(&mut go(&provider, &["list", "-export", "./cmd/..."]));
-        if case.shim.is_some() {
-            run(&mut go(&provider.join("shim"), &["mod", "tidy"]));
-        }
+        // Neither command links, and only the first compiles the plugin.
+        match case.shim {
+            None => run(&mut go(&provider, &["list", "-export", "./cmd/..."])),
+            Some(shim) => {
+                run(&mut go(&provider.join("shim"), &["mod", "tidy"]));
+                run(&mut go(&provider, &["list", "-export", &format!("{MODULE}/{shim}")]))
+            }
+        };
         for command in ["check", "doctor"] {
             run(offline().args([command, "-C"]).arg(&root));
         }

@@ -47,12 +47,12 @@ impl Standin {
         command.env("GOPROXY", proxy).env("GONOSUMDB", &self.host).env("CGO_ENABLED", "0")
     }
 
-    /// What Go prints when `go_mod` is put in the place of a working one, with which it must fail.
-    fn failure(&self, proxy: &str, provider: &Path, go_mod: &str) -> String {
+    /// What Go prints when `go_mod` is put in the place of a working one, with which it must fail to tidy or to
+    /// compile `packages`. Nothing is linked.
+    fn failure(&self, proxy: &str, provider: &Path, go_mod: &str, packages: &str) -> String {
         write(provider.join("go.mod"), go_mod);
-        let mut results = [&["mod", "tidy"][..], &["list", "-export", "./..."]]
-            .into_iter()
-            .map(|args| outcome(self.with(proxy, &mut go(provider, args))));
+        let commands = [&["mod", "tidy"][..], &["list", "-export", packages]];
+        let mut results = commands.into_iter().map(|args| outcome(self.with(proxy, &mut go(provider, args))));
         results.find(|result| result.code != Some(0)).unwrap_or_else(|| panic!("it builds with:\n{go_mod}")).stderr
     }
 }
@@ -81,11 +81,7 @@ fn it_builds_and_deploys_with_our_pins_and_fails_without_any_one_of_them() {
 
     let provider = root.join("provider");
     let tidied = read(provider.join("go.mod"));
-    let telemetry = "replace go.opentelemetry.io/otel => go.opentelemetry.io/otel v0.20.0\n";
-    // The cases below can use only what Go has already, and the build did not need this release or its requirements.
-    standin.download("go.opentelemetry.io/otel@v0.20.0");
-    write(provider.join("go.mod"), tidied.clone() + telemetry);
-    run(standin.with(&standin.online, &mut go(&provider, &["mod", "graph"])));
+    let shim = format!("{}/terraform-provider-acme/shim", standin.host);
     for (go_mod, cause, fix) in [
         (without(&tidied, "// tfbridge: upstream"), "placeholder-version", "mount-utils v0.24.10"),
         (without(&tidied, "/mount-utils =>"), "placeholder-version", "mount-utils v0.24.10"),
@@ -93,9 +89,8 @@ fn it_builds_and_deploys_with_our_pins_and_fails_without_any_one_of_them() {
         (without(&tidied, "=> ./shim"), "shim-replace-missing", "=> ./shim"),
         (without(&tidied, "/client-go =>"), "incompatible-client", "client-go v0.24.10"),
         (without(&tidied, "/platform =>"), "upstream-replace-missing", "platform v0.0.2-0.20230209065814-98f56beae339"),
-        (tidied.clone() + telemetry, "replace-below-bridge", "go.opentelemetry.io/otel"),
     ] {
-        let log = standin.failure(&standin.cached, &provider, &go_mod);
+        let log = standin.failure(&standin.cached, &provider, &go_mod, &shim);
         assert_eq!(codes(&diagnose(&log).1), [cause], "{log}");
         let (_, found) = report(offline().args(["doctor", "-C"]).arg(&root).arg(write(root.join("build.log"), &log)));
         assert_contains(&found["findings"][0]["fixes"].to_string(), &[fix]);
@@ -104,7 +99,7 @@ fn it_builds_and_deploys_with_our_pins_and_fails_without_any_one_of_them() {
 
 #[test]
 #[ignore = "needs toolchains"]
-fn the_lines_for_a_hand_made_bridge_build_and_need_their_fork() {
+fn the_lines_for_a_hand_made_bridge_build_and_fail_without_the_fork_or_with_a_dropped_replace() {
     let standin = Standin::publish();
     let (provider, upstream) =
         (standin.dir.path().join("bridge/provider"), format!("{}/terraform-provider-acme", standin.host));
@@ -126,10 +121,16 @@ fn the_lines_for_a_hand_made_bridge_build_and_need_their_fork() {
     }
     run(offline().args(["doctor", "--go-mod"]).arg(standin.source.join("go.mod")).current_dir(&provider));
 
-    let log = standin.failure(
-        &standin.online,
-        &provider,
-        &without(&read(provider.join("go.mod")), "pulumi/terraform-plugin-sdk"),
-    );
-    assert_eq!(codes(&diagnose(&log).1), ["sdk-fork-missing"], "{log}");
+    let tidied = read(provider.join("go.mod"));
+    let telemetry = "replace go.opentelemetry.io/otel => go.opentelemetry.io/otel v0.20.0\n";
+    for (go_mod, cause, fix) in [
+        (without(&tidied, "pulumi/terraform-plugin-sdk"), "sdk-fork-missing", crate::FORK),
+        (tidied.clone() + telemetry, "replace-below-bridge", "-dropreplace=go.opentelemetry.io/otel"),
+    ] {
+        let log = standin.failure(&standin.online, &provider, &go_mod, "./...");
+        assert_eq!(codes(&diagnose(&log).1), [cause], "{log}");
+        let (_, found) =
+            report(offline().arg("doctor").arg(write(provider.join("build.log"), &log)).current_dir(&provider));
+        assert_contains(&found["findings"][0]["fixes"].to_string(), &[fix]);
+    }
 }

@@ -340,14 +340,11 @@ fn a_new_go_mod_moves_the_pins_and_a_conflict_comes_after_breaking_changes() {
     project.assert_clean();
 
     let before = project.tree();
-    let too_new = go_mod("require github.com/hashicorp/terraform-plugin-go v0.31.0");
+    let unresolved = go_mod("require example.com/client v0.0.0");
     for (parts, code) in [(grown_version(), 1), (broken_version(), 3)] {
         assert_contains(
-            &fail(
-                project.with_schema("regenerate", &parts).args(["--go-mod", &too_new, "--bridge-version", "v3.120.0"]),
-                code,
-            ),
-            &["terraform-plugin-go"],
+            &fail(project.with_schema("regenerate", &parts).args(["--go-mod", &unresolved]), code),
+            &["placeholder"],
         );
     }
     assert_eq!(project.tree(), before);

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::templates::Templates;
 use crate::error::{Error, Result};
-use crate::gomod::bridge::{self, Bridge, FRAMEWORK, MUX, PLUGIN_GO, PULUMI_SDK};
+use crate::gomod::bridge::{self, Bridge, FRAMEWORK, MUX, PLUGIN_GO, PULUMI_PKG, PULUMI_SDK, SDK};
 use crate::gomod::constructor::{Constructor, Kind, Returned};
 use crate::gomod::{self, Directive, Pin};
 use crate::model::{Metadata, Package};
@@ -26,14 +26,16 @@ static TEMPLATES: LazyLock<Templates> =
 
 pub fn files<'a>(project: &'a Project, package: &'a Package) -> Result<Vec<PlannedFile<'a>>> {
     let link = project.link()?;
-    let (_, mut pins) = project.pins(link.as_ref())?;
+    let (bridge, mut pins) = project.pins(link.as_ref())?;
     pins.refuse_conflicts()?;
-    let stored = project.stored_lock.as_ref().map(|lock| lock.pins.clone()).unwrap_or_default();
+    let mut stored = project.stored_lock.as_ref().map(|lock| lock.pins.clone()).unwrap_or_default();
+    stored.provider.retain(|line| !is_left_to_tidy(line, &bridge));
+    let requires_sdk = pins.provider.iter().any(|pin| pin.directive.key() == ("require", SDK, None));
     let mut files = vec![go_mod(PROVIDER, &package.meta.go_provider_module, pins.provider, stored.provider)];
     let Some(link) = link else { return Ok(files) };
 
     let upstream_go = format!("{}/upstream.go", package.meta.plugin_dir());
-    let server = Server::new(project, &link);
+    let server = Server::new(project, &link, requires_sdk);
     let server_go = if link.shim.is_some() { "provider/shim/shim.go" } else { &upstream_go };
     files.push(PlannedFile::generated(server_go, move || TEMPLATES.render("server.go", &server)));
     if let Some(shim) = link.shim {
@@ -42,6 +44,13 @@ pub fn files<'a>(project: &'a Project, package: &'a Package) -> Result<Vec<Plann
         files.push(PlannedFile::generated(upstream_go, move || TEMPLATES.render("through_shim.go", &view)));
     }
     Ok(files)
+}
+
+/// The plugin of tfbridge 0.1 required these modules, so a user's `hooks.go` may depend on their versions. They stay
+/// in the file when they are no longer pinned, and `go mod tidy` removes them if nothing imports them.
+fn is_left_to_tidy(line: &Directive, bridge: &Bridge) -> bool {
+    matches!(line, Directive::Require(path, version)
+        if [PULUMI_PKG, SDK].contains(&&path[..]) && bridge.floor(path) == Some(version))
 }
 
 /// `sdk/go.mod`, which requires Pulumi's SDK and the modules in `also`.
@@ -63,6 +72,7 @@ fn go_mod(path: &'static str, module: &str, mut wanted: Vec<Pin>, previous: Vec<
     })
 }
 
+/// The view of `server.go.tera`: the function that calls upstream's constructors.
 #[derive(Serialize)]
 struct Server {
     in_shim: bool,
@@ -70,10 +80,13 @@ struct Server {
     /// What upstream is told its version is.
     version: String,
     imports: Vec<String>,
+    /// Whether to import a small package of the SDK, only so that `go mod tidy` keeps the SDK's require.
+    keeps_sdk: bool,
     parts: Vec<Part>,
     muxed: bool,
 }
 
+/// One constructor of the provider.
 #[derive(Serialize)]
 struct Part {
     kind: Kind,
@@ -90,7 +103,7 @@ struct Part {
 }
 
 impl Server {
-    fn new(project: &Project, link: &Link) -> Self {
+    fn new(project: &Project, link: &Link, requires_sdk: bool) -> Self {
         let has = |kind| link.constructors.iter().any(|constructor| constructor.kind == kind);
         let muxed = link.constructors.len() > 1;
         let libraries = [
@@ -118,6 +131,7 @@ impl Server {
             function: if link.shim.is_some() { "Server" } else { "upstream" },
             version: project.config.upstream.version.as_ref().map_or("dev".to_owned(), ToString::to_string),
             imports: imports.into_iter().map(|(path, name)| format!("{name}\"{path}\"")).collect(),
+            keeps_sdk: requires_sdk && !has(Kind::Sdkv2),
             parts,
             muxed,
         }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Context, Finding, compile, modules};
-use crate::gomod::bridge::{BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, SDK, SDK_FORK};
+use super::{Context, Finding, modules, skew};
+use crate::gomod::bridge::{BRIDGE, Bridge, PLUGIN_GO, SDK, SDK_FORK};
 use crate::gomod::resolve::is_held_below;
 use crate::gomod::{Author, Directive, Entry, GoMod, Pin, Target};
 use crate::text::counted;
@@ -76,7 +76,6 @@ impl Audit<'_> {
         }
         let code = match (line.key(), pin.from) {
             (("replace", SDK, _), Author::Bridge) => "sdk-fork-missing",
-
             (("replace", path, _), _) if path.ends_with("shim") => "shim-replace-missing",
             (("go", ..), _) => "go-mod-needs-update",
             _ => "pin-missing",
@@ -94,6 +93,7 @@ impl Audit<'_> {
         Some(Finding::new(code, cause).fix(fix).seen(&found.map_or(self.name.to_owned(), |entry| self.place(entry))))
     }
 
+    /// What is wrong with one line. `earlier` is the first line of the file about the same thing, or the line itself.
     fn faulty(&self, entry: &Entry, earlier: &Entry) -> Option<Finding> {
         let is_pinned = self.wanted.iter().any(|pin| pin.directive == entry.directive);
         // The shim is also tidied alone, but it is built without the bridge.
@@ -106,7 +106,9 @@ impl Audit<'_> {
                 let reported = self.wanted.iter().any(|pin| pin.directive.key() == ("replace", path, None));
                 (self.go_mod.replacement(path).is_none() && !reported).then(|| modules::no_shim(path, self.context))
             }
-            Directive::Require(path, _) if matches!(&path[..], PLUGIN_GO | PULUMI_PKG) => self.raised(path, bridge?),
+            Directive::Require(path, _) if path == PLUGIN_GO && !self.context.generated => {
+                self.plugin_go_too_new(bridge?)
+            }
             Directive::Replace(replace) if earlier.directive != entry.directive => Some(
                 Finding::new(
                     "conflicting-replacements",
@@ -135,10 +137,12 @@ impl Audit<'_> {
                         .dropped
                         .iter()
                         .find(|pin| pin.directive == entry.directive && pin.from == Author::Upstream);
-                    let below = is_held_below(replace, bridge?)
-                        && (dropped.is_some()
-                            || self.context.generated
-                            || replace.path.starts_with("go.opentelemetry.io/"));
+                    // The generated plugin compiles few of the bridge's modules, and a tidy go.mod lists those.
+                    let is_harmful = match self.context.generated {
+                        true => self.go_mod.required(&replace.path).is_some(),
+                        false => dropped.is_some() || replace.path.starts_with("go.opentelemetry.io/"),
+                    };
+                    let below = is_harmful && is_held_below(replace, bridge?);
                     let floor = bridge?.floor(&replace.path).filter(|_| below)?;
                     let cause =
                         format!("{} is held below {floor}, which bridge {} needs", replace.path, bridge?.version);
@@ -152,28 +156,10 @@ impl Audit<'_> {
         }
     }
 
-    /// A module that Go has raised further than the bridge can follow.
-    fn raised(&self, path: &str, bridge: &Bridge) -> Option<Finding> {
-        let series = self.go_mod.effective(path)?.series();
-        match path {
-            PLUGIN_GO
-                if series
-                    > bridge.ceiling(
-                        path,
-                        self.go_mod.replacement(SDK).is_some_and(|target| target.to_string().starts_with(SDK_FORK)),
-                    )? =>
-            {
-                Some(compile::too_new(
-                    "plugin-go-too-new",
-                    &format!("{path} is newer than bridge {} can take", bridge.version),
-                    self.context,
-                ))
-            }
-            // Published bridges often run a few Pulumi releases ahead, so only a generated one is held to the version.
-            PULUMI_PKG if self.context.generated && series > bridge.floor(path)?.series() => {
-                Some(compile::pulumi_skew(None, self.context))
-            }
-            _ => None,
-        }
+    fn plugin_go_too_new(&self, bridge: &Bridge) -> Option<Finding> {
+        (self.go_mod.effective(PLUGIN_GO)?.series() > bridge.floor(PLUGIN_GO)?.series()).then(|| {
+            let cause = format!("{PLUGIN_GO} is newer than bridge {} can take", bridge.version);
+            skew::needs_later_bridge("plugin-go-too-new", &cause, self.context)
+        })
     }
 }

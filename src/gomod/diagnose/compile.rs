@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Context, ERRORS_READ, Finding, excerpt, modules};
+use super::{Context, ERRORS_READ, Finding, excerpt, modules, skew};
 use crate::gomod::Version;
-use crate::gomod::bridge::{self, BRIDGE, Bridge, PULUMI_PKG, PULUMI_SDK, SDK};
+use crate::gomod::bridge::{self, BRIDGE, Bridge, SDK_FORK};
 use crate::gomod::version::pattern;
 
+/// Whose code an error is in.
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
     Bridge,
@@ -37,7 +38,7 @@ macro_rules! says {
 
 /// The findings in a log that is on one line, and the first error in the project's own code that has none.
 pub fn explain(log: &str, context: &Context) -> (Vec<Finding>, Option<String>) {
-    let bridge = context.bridge.cloned().or_else(|| Bridge::known(&bridge::DEFAULT));
+    let bridge = context.bridge_or_default();
     let about_a_bridge = context.bridge.is_some() || log.contains("pulumi") || log.contains("terraform-");
     let (mut findings, mut unexplained) = (Vec::new(), None);
     for error in errors(log) {
@@ -117,6 +118,7 @@ impl CompileError<'_> {
                 Owner::Upstream
             }
             Some(path) if required(path) || path.starts_with("go.opentelemetry.io/") => Owner::BridgeDependency,
+            Some(path) if path.starts_with("github.com/pulumi/") && path != SDK_FORK => Owner::BridgeDependency,
             Some(_) => Owner::OtherDependency,
             None => Owner::Unrelated,
         }
@@ -125,20 +127,11 @@ impl CompileError<'_> {
     fn explain(&self, owner: Owner, context: &Context) -> Option<Finding> {
         let message = self.message;
         let bridge_version = self.module().filter(|_| owner == Owner::Bridge).map(|(_, version)| version);
+        let module = self.module().map(|(path, _)| path);
         let undefined = says!(message, r"undefined|unknown field|has no field or method|missing method");
         let arity = says!(message, r"^(too many|not enough) arguments in call to|^assignment mismatch");
         if says!(message, r"does not implement (tfprotov[56]|tfplugin[56])\.[A-Za-z]*Server.{0,30}missing") {
-            // Without the fork, Go compiles the old SDK that the bridge names, which fails before the bridge does.
-            let bridge = context.bridge.cloned().or_else(|| Bridge::known(&bridge::DEFAULT));
-            let forked = bridge.as_ref().and_then(|bridge| bridge.floor(SDK));
-            if self.module().is_some_and(|(path, version)| path == SDK && Some(&version) < forked) {
-                return Some(fork_missing(None, context));
-            }
-            return Some(too_new(
-                "plugin-go-too-new",
-                "terraform-plugin-go is newer than the bridge, or its fork of the SDK, can implement",
-                context,
-            ));
+            return Some(skew::server_behind_plugin_go(self.module(), context));
         } else if says!(
             message,
             r"(ProviderInfo|info\.Provider) has no field or method|MustApplyAutoAliasing undefined|^undefined: (tfbridge|tfbridgetokens|tks|tokens)\.|literal of type (tfbridge|info)\."
@@ -148,31 +141,52 @@ impl CompileError<'_> {
         } else if !undefined && !arity && !says!(message, r"^cannot use |^invalid operation|^cannot convert") {
             return None;
         }
+        let about_hashicorp = says!(
+            message,
+            r"(undefined: |type \*?|types? )(schema|tfprotov[56]|resource|datasource|provider|action|list|statestore|identityschema)\."
+        );
+        if owner == Owner::Upstream
+            && undefined
+            && about_hashicorp
+            && let Some(finding) = skew::library_too_old(context)
+        {
+            return Some(finding);
+        }
         Some(match owner {
-            Owner::Bridge if self.file.contains("tfshim/sdk-v2") || says!(message, r"SchemaMap|(^|[ *])(schema\.(Resource|Provider|GRPC|Plan|Instance)|terraform\.)") => {
-                fork_missing(bridge_version.as_ref(), context)
+            Owner::Bridge
+                if self.file.contains("tfshim/sdk-v2")
+                    || says!(
+                        message,
+                        r"SchemaMap|(^|[ *])(schema\.(Resource|Provider|GRPC|Plan|Instance)|terraform\.)"
+                    ) =>
+            {
+                skew::fork_missing(bridge_version.as_ref(), context)
             }
-            Owner::Bridge if arity || says!(message, r"(^|[ *])(workspace|plugin|resource|pschema|pulumirpc|codegen|gogen|nodejsgen|pygen|dotnetgen|pcl|diag|cmdutil|schema)\.[A-Z]") => {
-                pulumi_skew(bridge_version.as_ref(), context)
+            Owner::Bridge
+                if !context.generated
+                    && (arity
+                        || says!(
+                            message,
+                            r"(^|[ *])(workspace|plugin|resource|pschema|pulumirpc|codegen|gogen|nodejsgen|pygen|dotnetgen|pcl|diag|cmdutil|schema)\.[A-Z]"
+                        )) =>
+            {
+                skew::pulumi_modules(bridge_version.as_ref(), context)
             }
-            Owner::Bridge | Owner::BridgeDependency => held_below(context),
-            Owner::Upstream if undefined && says!(message, r"(undefined: |type \*?|types? )(schema|tfprotov[56]|resource|datasource|provider|action|list|statestore|identityschema)\.") => {
-                too_new("sdk-too-new", "upstream uses API that the Terraform SDK or Framework in this build does not have yet", context)
+            Owner::Bridge | Owner::BridgeDependency => skew::in_bridge(module, context),
+            Owner::Upstream if arity => {
+                let cause = "upstream is compiled against another version of a client library than its own; an old `+incompatible` version wins unless it is replaced";
+                skew::in_upstream(Finding::new("incompatible-client", cause), module, context)
             }
-            Owner::Upstream if arity => context.carry(Finding::new(
-                "incompatible-client",
-                "upstream is compiled against another version of a client library than its own; an old `+incompatible` version wins unless it is replaced",
-            )),
-            Owner::Upstream | Owner::OtherDependency => context.carry(Finding::new(
-                "upstream-replace-missing",
-                "upstream is compiled against another version of a dependency than its own, as when one of its replaces is not in provider/go.mod",
-            )),
-            Owner::Glue => return self.glue(context),
+            Owner::Upstream | Owner::OtherDependency => {
+                let cause = "upstream is compiled against another version of a dependency than its own, as when one of its replaces is not in provider/go.mod";
+                skew::in_upstream(Finding::new("upstream-replace-missing", cause), module, context)
+            }
+            Owner::Glue => return self.explain_glue(context),
             Owner::Unrelated => return None,
         })
     }
 
-    fn glue(&self, context: &Context) -> Option<Finding> {
+    fn explain_glue(&self, context: &Context) -> Option<Finding> {
         let restate =
             "correct `constructors` under `[linked]` in tfbridge.toml, or run `tfbridge regenerate --source DIR`";
         let generated = context.generated || self.message.contains("package1.") || self.file.contains("upstream.go");
@@ -205,57 +219,9 @@ impl CompileError<'_> {
     }
 }
 
-fn fork_missing(bridge: Option<&Version>, context: &Context) -> Finding {
-    let pinned = context.pinned("replace", SDK).or(context.pinned("require", SDK)).filter(|_| context.generated);
-    let cause = "the bridge is compiled against the wrong Terraform SDK: the replace for Pulumi's fork is missing, or is another bridge's";
-    match pinned {
-        Some(pin) => Finding::new("pin-missing", "the bridge is compiled against the wrong Terraform SDK")
-            .fix(context.restore(&pin.directive.to_string())),
-        None => Finding::new("sdk-fork-missing", cause).fix(context.fork_fix(bridge)),
-    }
-}
-
-pub fn too_new(code: &'static str, cause: &str, context: &Context) -> Finding {
-    let current = context.bridge.map_or(bridge::DEFAULT, |bridge| bridge.version.clone());
-    let sdk = Bridge::known(&current).and_then(|bridge| bridge.floor(SDK).cloned());
-    let later = Bridge::all_known().find(|bridge| bridge.version > current && bridge.floor(SDK) > sdk.as_ref());
-    let later = later.map_or("V".to_owned(), |bridge| bridge.version.to_string());
-    let finding = Finding::new(code, cause).fix(if context.generated {
-        format!("move to a later bridge: `tfbridge regenerate --bridge-version {later}`")
-    } else {
-        format!("move to a later bridge and its fork: `tfbridge pins UPSTREAM_GO_MOD --tfgen --bridge-version {later}` prints the lines")
-    });
-    let finding = if code == "plugin-go-too-new" {
-        finding.fix("or hold the libraries down, with `--hold-plugin-go`")
-    } else {
-        finding
-    };
-    finding.fix("or link an older release of upstream, or use tfbridge's `binary` runtime")
-}
-
 fn bridge_too_old(context: &Context) -> Finding {
     let latest = Context { bridge: None, ..*context };
     Finding::new("bridge-too-old", "the code is written for a later bridge than the one that go.mod requires")
         .fix(format!("run `go get {BRIDGE}@{}` in provider/", bridge::DEFAULT))
         .fix(format!("then {}", latest.fork_fix(Some(&bridge::DEFAULT))))
-}
-
-pub fn pulumi_skew(bridge: Option<&Version>, context: &Context) -> Finding {
-    let get = |version: &str| format!("run `go get {PULUMI_PKG}@{version} {PULUMI_SDK}@{version}` in provider/");
-    let finding =
-        Finding::new("pulumi-sdk-skew", "Pulumi's own modules are not at the version that the bridge is written for");
-    match context.bridge_at(bridge).as_ref().and_then(|bridge| bridge.floor(PULUMI_PKG)) {
-        Some(version) => finding.fix(get(&version.to_string())),
-        None => finding
-            .fix(format!("find that version: `go mod graph | grep 'pulumi-terraform-bridge/v3@.* {PULUMI_PKG}@'`"))
-            .fix(format!("then {}", get("VERSION"))),
-    }
-}
-
-fn held_below(context: &Context) -> Finding {
-    Finding::new("replace-below-bridge", "a replace holds a module below the version that the bridge needs").fix(if context.generated {
-        "list that module in `drop` under `[linked]` in tfbridge.toml, or take it out of `keep`, and run `tfbridge regenerate`"
-    } else {
-        "remove it, with the others of its family: `tfbridge doctor -C DIR --go-mod UPSTREAM_GO_MOD` names the lines"
-    })
 }

@@ -5,6 +5,7 @@ mod compile;
 mod expected;
 mod modules;
 mod paste;
+mod skew;
 mod toolchain;
 
 use std::collections::HashSet;
@@ -17,10 +18,10 @@ pub use audit::Audit;
 pub use expected::{Expected, upstream_checkout};
 pub use toolchain::Toolchain;
 
-use super::bridge::{Bridge, SDK};
+use super::bridge::{Bridge, DEFAULT, SDK};
 use super::resolve::Pins;
 use super::version::pattern;
-use super::{Author, Directive, GoMod, Pin, Version};
+use super::{Directive, GoMod, Pin, Replace, Target, Version};
 use crate::error::Error;
 use crate::text::MIB;
 
@@ -106,7 +107,8 @@ fn excerpt(text: &str) -> String {
 impl Context<'_> {
     /// How to get a line of our own into the go.mod files.
     fn add(&self, line: &str) -> String {
-        if self.generated {
+        // The `binary` runtime ignores `[linked]`.
+        if self.generated && self.upstream.is_some() {
             format!("list `{line}` in `add` under `[linked]` in tfbridge.toml, and run `tfbridge regenerate`")
         } else {
             format!("put `{line}` in provider/go.mod, and run `go mod tidy` there")
@@ -128,6 +130,10 @@ impl Context<'_> {
         own.cloned().or_else(|| Bridge::known(version?))
     }
 
+    fn bridge_or_default(&self) -> Option<Bridge> {
+        self.bridge.cloned().or_else(|| Bridge::known(&DEFAULT))
+    }
+
     fn fork_fix(&self, version: Option<&Version>) -> String {
         match self.bridge_at(version).as_ref().and_then(Bridge::fork) {
             Some(fork) => self.add(&Directive::Replace(fork.clone()).to_string()),
@@ -138,28 +144,20 @@ impl Context<'_> {
         }
     }
 
-    /// The fixes for a replace of upstream's that was not carried.
-    fn carry(&self, mut finding: Finding) -> Finding {
-        let dropped = self.pins.iter().flat_map(|pins| &pins.dropped).filter(|pin| pin.from == Author::Upstream);
-        let dropped: Vec<String> = dropped.map(|pin| format!("`{}`", pin.directive.key().1)).collect();
-        let missing = self.go_mod.zip(self.pins).map(|(go_mod, pins)| Audit::missing(go_mod, &pins.provider));
-        let missing = missing.unwrap_or_default();
-        finding.fixes.extend(missing.iter().take(5).map(|line| self.restore(&line.to_string())));
-        match self.upstream {
-            _ if !missing.is_empty() => finding,
-            None => finding.fix(
-                "copy all of upstream's replaces into provider/go.mod, any outside the block too: \
-                 `tfbridge doctor -C DIR --go-mod UPSTREAM_GO_MOD` names the missing ones",
-            ),
-            Some(_) => {
-                let finding = finding.fix("no replace is missing, so the bridge has raised a dependency: replace it with the version in upstream's go.mod");
-                let finding = if dropped.is_empty() {
-                    finding
-                } else {
-                    finding.fix(format!("or keep a replace that was dropped: {}", dropped.join(", ")))
-                };
-                finding.fix("or use the `binary` runtime, which compiles nothing of upstream")
-            }
-        }
+    /// The replaces in `provider/go.mod` that keep a module of the bridge's from the version that the bridge needs.
+    /// `None` where that file is not known.
+    fn replaces_against_bridge(&self) -> Option<Vec<&Replace>> {
+        let (go_mod, bridge) = (self.go_mod?, self.bridge?);
+        let is_against = |replace: &&Replace| {
+            let Some(floor) = bridge.floor(&replace.path) else { return false };
+            let is_high_enough =
+                matches!(&replace.target, Target::Module(path, version) if *path == replace.path && version >= floor);
+            // A replace of one version stops applying once the bridge has raised the module.
+            let applies = replace.version.as_ref().is_none_or(|version| version >= floor);
+            // The bridge's own tests require some providers, which no build of a plugin takes from it.
+            let is_provider = replace.path.contains("/terraform-provider-");
+            applies && !is_high_enough && !is_provider && !bridge.replaces.contains(replace)
+        };
+        Some(go_mod.replaces().filter(is_against).collect())
     }
 }

@@ -9,26 +9,29 @@ mod replaces;
 
 use std::collections::HashSet;
 
-pub use fit::choose_bridge;
+pub use fit::{check_plugin_compiles, choose_bridge};
 pub use location::{assume_origin, is_bare, location_in, tag_mismatch};
 pub use replaces::is_held_below;
 
-use super::bridge::{BRIDGE, Bridge, PLUGIN_GO, PULUMI_PKG, PULUMI_SDK, SDK};
+use super::bridge::{BRIDGE, Bridge, PLUGIN_GO, PLUGIN_LOG, PULUMI_SDK, SDK};
 use super::{Author, Directive, GoMod, Pin, Target, Version};
 use crate::error::{Error, Result, Status};
 
 /// The modules that the generated plugin imports in both runtimes, besides the bridge.
-const PLUGIN_IMPORTS: [&str; 6] = [
-    PULUMI_PKG,
+/// `go mod tidy` removes the require of any other, which `check` would then report as missing.
+const PLUGIN_IMPORTS: [&str; 8] = [
     PULUMI_SDK,
     PLUGIN_GO,
+    PLUGIN_LOG,
+    "github.com/hashicorp/go-hclog",
+    "github.com/vmihailenco/msgpack/v5",
     "github.com/zclconf/go-cty",
     "google.golang.org/grpc",
     "google.golang.org/protobuf",
 ];
 
 /// The modules with which the `binary` runtime starts the provider.
-const LAUNCHER_IMPORTS: [&str; 2] = ["github.com/hashicorp/go-plugin", "github.com/hashicorp/go-hclog"];
+const LAUNCHER_IMPORTS: [&str; 1] = ["github.com/hashicorp/go-plugin"];
 
 pub struct Request<'a> {
     /// Whether the lines are for a hand-made bridge, rather than for the generated plugin.
@@ -111,13 +114,6 @@ impl Origin {
     }
 }
 
-impl Request<'_> {
-    /// The generated plugin is known to build without the fork only on the bridge that it was compiled with.
-    pub fn uses_fork(&self, bridge: &Bridge) -> bool {
-        self.tfgen || !bridge.is_tested()
-    }
-}
-
 /// The modules whose versions decide the pins of any generated plugin.
 pub fn plugin_imports() -> Vec<&'static str> {
     [&PLUGIN_IMPORTS[..], &LAUNCHER_IMPORTS].concat()
@@ -153,7 +149,7 @@ fn from_config(line: &Directive) -> Pin {
 }
 
 /// The lines of one verb that the config adds, then upstream's.
-fn asked_for<'a>(request: &'a Request, verb: &'a str, reason: &'a str) -> impl Iterator<Item = Pin> + 'a {
+fn config_then_upstream<'a>(request: &'a Request, verb: &'a str, reason: &'a str) -> impl Iterator<Item = Pin> + 'a {
     let theirs = request.upstream.iter().flat_map(|upstream| upstream.go_mod.directives());
     let mut seen = HashSet::new();
     (request.overrides.add.iter().map(|line| (line, true)).chain(theirs.map(|line| (line, false))))
@@ -164,7 +160,7 @@ fn asked_for<'a>(request: &'a Request, verb: &'a str, reason: &'a str) -> impl I
 fn go_line(request: &Request, bridge: &Bridge) -> Pin {
     let ours =
         Pin::new(Directive::Go(bridge.go.release()), Author::Bridge, format!("bridge {} needs it", bridge.version));
-    asked_for(request, "go", "upstream needs it").fold(ours, |highest, pin| match &pin.directive {
+    config_then_upstream(request, "go", "upstream needs it").fold(ours, |highest, pin| match &pin.directive {
         Directive::Go(go) if !highest.directive.satisfies(&pin.directive) => {
             Pin { directive: Directive::Go(go.release()), ..pin }
         }
@@ -173,24 +169,28 @@ fn go_line(request: &Request, bridge: &Bridge) -> Pin {
 }
 
 fn godebugs(request: &Request) -> Vec<Pin> {
-    asked_for(request, "godebug", "upstream runs with this setting, and Go reads it from the main module alone")
-        .collect()
+    config_then_upstream(
+        request,
+        "godebug",
+        "upstream runs with this setting, and Go reads it from the main module alone",
+    )
+    .collect()
 }
 
 fn requires(request: &Request, bridge: &Bridge) -> Vec<Pin> {
     let reason = if bridge.is_tested() { "the bridge" } else { "the bridge, in a version that is untested" };
     let mut requires = vec![Pin::new(Directive::require(BRIDGE, bridge.version.clone()), Author::Tfbridge, reason)];
-    let mut imports = if request.tfgen { vec![PULUMI_SDK] } else { [&PLUGIN_IMPORTS[..], &[SDK]].concat() };
+    let mut imports = if request.tfgen { vec![PULUMI_SDK] } else { PLUGIN_IMPORTS.to_vec() };
     imports.extend(request.upstream.as_ref().map_or(&LAUNCHER_IMPORTS[..], |upstream| &upstream.imports));
+    if !request.tfgen && fit::sdk_falls_behind(request, bridge) {
+        imports.push(SDK);
+    }
     imports.sort_unstable();
     imports.dedup();
     for path in imports {
-        let Some(version) = bridge.floor(path) else { continue };
-        let reason = match path {
-            SDK => "the bridge imports it, and the older version that it names does not compile".to_owned(),
-            _ => format!("imported, at the version that bridge {} uses", bridge.version),
-        };
-        requires.push(Pin::new(Directive::require(path, version.clone()), Author::Bridge, reason));
+        let Some((version, reason)) = fit::version_to_require(request, bridge, path) else { continue };
+        let from = if bridge.floor(path) == Some(&version) { Author::Bridge } else { Author::Tfbridge };
+        requires.push(Pin::new(Directive::require(path, version), from, reason));
     }
     let Some(upstream) = &request.upstream else { return requires };
     let module = upstream.go_mod.module();
@@ -208,7 +208,7 @@ fn requires(request: &Request, bridge: &Bridge) -> Vec<Pin> {
 /// Go discards a require of an excluded version, and may then settle on an older one.
 fn excludes(request: &Request, bridge: &Bridge, requires: &[Pin], pins: &mut Pins) -> Vec<Pin> {
     let mut excludes = Vec::new();
-    for pin in asked_for(request, "exclude", "upstream excludes it, and Go does not inherit that") {
+    for pin in config_then_upstream(request, "exclude", "upstream excludes it, and Go does not inherit that") {
         let Directive::Exclude(path, version) = &pin.directive else { continue };
         let same = Directive::require(path, version.clone());
         if pin.from == Author::Config {

@@ -21,14 +21,14 @@ pub fn resolve(request: &Request, bridge: &Bridge, holds: Vec<Pin>, pins: &mut P
     let mut candidates: Vec<Pin> =
         request.overrides.add.iter().filter(|line| line.verb() == "replace").map(from_config).collect();
     candidates.extend(holds);
-    candidates.extend(request.upstream.iter().flat_map(|upstream| own(request, upstream, bridge)));
-    for replace in bridge.replaces.iter().filter(|replace| replace.path != SDK || request.uses_fork(bridge)) {
+    candidates.extend(request.upstream.iter().flat_map(|upstream| locate_upstream(request, upstream, bridge)));
+    for replace in bridge.replaces.iter().filter(|replace| replace.path != SDK || request.tfgen) {
         let reason = if replace.path == SDK { "is built on Pulumi's fork of the SDK" } else { "replaces it" };
         let reason = format!("bridge {} {reason}, and Go does not inherit that", bridge.version);
         candidates.push(Pin::new(Directive::Replace(replace.clone()), Author::Bridge, reason));
     }
     if let Some(upstream) = &request.upstream {
-        candidates.extend(Carrier { request, upstream, bridge, pins }.carry_all());
+        candidates.extend(UpstreamReplaces { request, upstream, bridge, pins }.decide_all());
     }
     let replaces = by_precedence(request, candidates, pins);
     if let Some(upstream) = &request.upstream {
@@ -38,7 +38,7 @@ pub fn resolve(request: &Request, bridge: &Bridge, holds: Vec<Pin>, pins: &mut P
 }
 
 /// The lines that say where upstream and the shim are.
-fn own(request: &Request, upstream: &Upstream, bridge: &Bridge) -> Vec<Pin> {
+fn locate_upstream(request: &Request, upstream: &Upstream, bridge: &Bridge) -> Vec<Pin> {
     let module = upstream.go_mod.module();
     let pin = |path: &str, target, reason: &str| Pin::new(Directive::replace(path, target), Author::Tfbridge, reason);
     let mut lines =
@@ -126,19 +126,19 @@ pub fn is_held_below(replace: &Replace, bridge: &Bridge) -> bool {
 }
 
 /// Decides about each of upstream's replaces.
-struct Carrier<'a> {
+struct UpstreamReplaces<'a> {
     request: &'a Request<'a>,
     upstream: &'a Upstream<'a>,
     bridge: &'a Bridge,
     pins: &'a mut Pins,
 }
 
-impl<'a> Carrier<'a> {
-    fn carry_all(&mut self) -> Vec<Pin> {
+impl<'a> UpstreamReplaces<'a> {
+    fn decide_all(&mut self) -> Vec<Pin> {
         let go_mod = self.upstream.go_mod;
         let required: HashMap<&str, &Version> = go_mod.requires().collect();
         let family_of = |replace: &Replace| FAMILIES.into_iter().find(|family| replace.path.starts_with(family));
-        let sunk: HashSet<_> =
+        let dropped_families: HashSet<_> =
             go_mod.replaces().filter(|replace| self.floor_above(replace).is_some()).filter_map(family_of).collect();
         let complete = go_mod.go().is_some_and(|go| go.release() >= GoVersion::new(17, 0));
         let mut carried = Vec::new();
@@ -147,22 +147,22 @@ impl<'a> Carrier<'a> {
             let below = self
                 .floor_above(replace)
                 .map(|floor| format!("it holds the module below {floor}, which bridge {} needs", self.bridge.version));
-            let with_family =
-                family_of(replace).filter(|family| sunk.contains(family) && self.holds(replace).is_some());
+            let with_family = family_of(replace)
+                .filter(|family| dropped_families.contains(family) && self.held_version(replace).is_some());
             let below = below.or(with_family.map(|family| {
                 format!("the modules of {family} move together, and others of them are below the bridge")
             }));
             carried.extend(match (&replace.target, below) {
-                (Target::Folder(folder), _) => self.folder(replace, folder, required),
-                (_, Some(reason)) => self.held_below(replace, reason, required, complete),
-                (Target::Module(target, _), None) => self.module(replace, target, required),
+                (Target::Folder(folder), _) => self.decide_folder(replace, folder, required),
+                (_, Some(reason)) => self.drop_held_below(replace, reason, required, complete),
+                (Target::Module(target, _), None) => self.decide_module(replace, target, required),
             });
         }
         carried
     }
 
     /// The version at which `replace` holds its own module, unless the config says to keep the line.
-    fn holds<'r>(&self, replace: &'r Replace) -> Option<&'r Version> {
+    fn held_version<'r>(&self, replace: &'r Replace) -> Option<&'r Version> {
         match &replace.target {
             _ if replace.version.is_some() || self.request.overrides.keep.contains(&replace.path) => None,
             Target::Module(path, version) if *path == replace.path => Some(version),
@@ -170,12 +170,13 @@ impl<'a> Carrier<'a> {
         }
     }
 
+    /// The version that the bridge needs, if `replace` holds its module below that.
     fn floor_above(&self, replace: &Replace) -> Option<&'a Version> {
-        self.holds(replace).filter(|_| is_held_below(replace, self.bridge)).and(self.bridge.floor(&replace.path))
+        self.held_version(replace).filter(|_| is_held_below(replace, self.bridge)).and(self.bridge.floor(&replace.path))
     }
 
     /// `complete` says that upstream's go.mod lists every module that it compiles.
-    fn held_below(
+    fn drop_held_below(
         &mut self,
         replace: &Replace,
         reason: String,
@@ -196,7 +197,8 @@ impl<'a> Carrier<'a> {
         Some(Pin::new(narrowed, Author::Upstream, "supplies upstream's placeholder, and lets higher versions win"))
     }
 
-    fn module(&mut self, replace: &Replace, target: &str, required: Option<&Version>) -> Option<Pin> {
+    /// A replace with another module or version is carried, but for an outdated fork of the SDK.
+    fn decide_module(&mut self, replace: &Replace, target: &str, required: Option<&Version>) -> Option<Pin> {
         let (path, line) = (&replace.path, Directive::Replace(replace.clone()));
         let kept = self.request.overrides.keep.contains(path);
         match (self.bridge.floor(path), &replace.version) {
@@ -216,7 +218,7 @@ impl<'a> Carrier<'a> {
                 self.pins.leave_out(line, Author::Upstream, reason);
                 return None;
             }
-            (Some(floor), None) if target != path && !(path == SDK && self.request.uses_fork(self.bridge)) => {
+            (Some(floor), None) if target != path && !(path == SDK && self.request.tfgen) => {
                 self.pins.warnings.push(format!(
                     "`{line}` puts a fork in the place of {floor}, which the bridge uses; \
                      if the bridge then fails to compile, drop the line: `drop` under `[linked]`, or `pins --drop`"
@@ -233,8 +235,8 @@ impl<'a> Carrier<'a> {
         Some(Pin::new(line, Author::Upstream, reason))
     }
 
-    /// A download holds neither nested modules nor folders outside the repository.
-    fn folder(&mut self, replace: &Replace, folder: &str, required: Option<&Version>) -> Option<Pin> {
+    /// A replace with a folder works only in a checkout: a download has neither nested modules nor outside folders.
+    fn decide_folder(&mut self, replace: &Replace, folder: &str, required: Option<&Version>) -> Option<Pin> {
         let moved = |target, reason| {
             Some(Pin::new(Directive::Replace(Replace { target, ..replace.clone() }), Author::Upstream, reason))
         };
@@ -247,7 +249,7 @@ impl<'a> Carrier<'a> {
                 );
             }
             (_, Some(version)) if version.is_placeholder() => {
-                if let Some(target) = self.nested(replace, folder) {
+                if let Some(target) = self.nested_module(replace, folder) {
                     return moved(target, "a module nested in upstream, at the same commit");
                 }
             }
@@ -261,7 +263,8 @@ impl<'a> Carrier<'a> {
         None
     }
 
-    fn nested(&self, replace: &Replace, folder: &str) -> Option<Target> {
+    /// The module in a subfolder of upstream's repository, at upstream's own commit.
+    fn nested_module(&self, replace: &Replace, folder: &str) -> Option<Target> {
         let Origin::Published { location, version, commit } = &self.upstream.origin else { return None };
         let folder = join(".", folder);
         let inside = folder.strip_prefix("./")?;

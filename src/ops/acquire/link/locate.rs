@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Options, go, read_go_mod, release};
+use super::{Options, go, read_go_mod, release, remove_key};
 use crate::error::{Error, Result};
 use crate::gomod::{GoMod, Version, constructor, resolve, source};
 use crate::ops::Reporter;
@@ -201,9 +201,7 @@ impl Locator<'_> {
     }
 
     fn forget_checkout(&mut self) -> Result<()> {
-        self.project.config.edit(|document| {
-            document.get_mut("linked").and_then(|linked| linked.as_table_like_mut()?.remove("path"));
-        })
+        remove_key(self.project, "linked", "path")
     }
 }
 

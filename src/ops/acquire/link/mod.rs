@@ -13,7 +13,7 @@ use toml_edit::{Array, InlineTable};
 use crate::error::{Error, Result};
 use crate::gomod::bridge::{self, Bridge};
 use crate::gomod::constructor::Constructor;
-use crate::gomod::{GoMod, Pin, SIZE_LIMIT, Version, resolve};
+use crate::gomod::{Directive, GoMod, Pin, SIZE_LIMIT, Version, resolve};
 use crate::ops::Reporter;
 use crate::project::{Project, Runtime, Snapshot};
 use crate::text::{Source, counted};
@@ -38,6 +38,7 @@ pub struct Options {
 pub fn apply(options: &Options, project: &mut Project, root: &Path, reporter: &dyn Reporter) -> Result<()> {
     options.check(project)?;
     options.record(project)?;
+    forget_outdated_bridge(project, reporter)?;
     let go_mod_before = project.snapshot.go_mod.clone();
     if project.config.plugin.runtime == Runtime::Linked {
         locate::Locator { options, project, root, reporter }.locate()?;
@@ -55,6 +56,12 @@ pub fn pin(project: &mut Project, reporter: &dyn Reporter) -> Result<()> {
     let (provider, shim) = (directives(&pins.provider), directives(&pins.shim));
     if provider != project.lock.pins.provider {
         pins.warnings.iter().for_each(|warning| reporter.warn(warning));
+        let is_lost_fork = |line: &&Directive| bridge::is_fork(line) && !provider.contains(line);
+        if let Some(fork) = project.lock.pins.provider.iter().find(is_lost_fork) {
+            reporter.note(&format!(
+                "the plugin no longer needs `{fork}`; if your own Go code imports the bridge, write that line in provider/go.mod"
+            ));
+        }
         let (carried, dropped) = pins.upstream_replaces();
         if carried + dropped > 0 {
             let carried = counted(carried, "replace");
@@ -89,6 +96,9 @@ impl Options {
                 .at(source.display())
                 .hint("give `--source` the root of the provider's checkout"));
         }
+        if let Some(version) = &self.bridge_version {
+            resolve::check_plugin_compiles(version).map_err(|error| error.at("--bridge-version"))?;
+        }
         let for_linked = self.go_mod.is_some()
             || self.local
             || self.module_version.is_some()
@@ -119,16 +129,31 @@ impl Options {
     }
 }
 
+/// Moves a project from a bridge that its plugin no longer compiles with to the default one.
+fn forget_outdated_bridge(project: &mut Project, reporter: &dyn Reporter) -> Result<()> {
+    let Some(version) = project.outdated_bridge() else { return Ok(()) };
+    reporter.warn(&format!(
+        "the plugin does not compile with bridge {version}, so `bridge-version` leaves tfbridge.toml and {} is used",
+        bridge::DEFAULT
+    ));
+    remove_key(project, "plugin", "bridge-version")
+}
+
+fn remove_key(project: &mut Project, table: &str, key: &str) -> Result<()> {
+    project.config.edit(|document| {
+        document.get_mut(table).and_then(|table| table.as_table_like_mut()?.remove(key));
+    })
+}
+
 /// Stores what the pins need to know of a bridge that is not in the table.
 fn read_unknown_bridge(project: &mut Project, upstream_changed: bool) -> Result<()> {
-    let unknown = |version: &Version| Bridge::known(version).is_none() && *version > bridge::OLDEST_FOR_PLUGIN;
-    let version = project.bridge_version()?.filter(unknown);
+    let version = project.bridge_version()?.filter(|version| Bridge::known(version).is_none());
     let pins = &mut project.lock.pins;
     if version.is_none() {
         pins.bridge_go_mod.clear();
     } else if let Some(version) = version.filter(|version| upstream_changed || pins.bridge.as_ref() != Some(version)) {
         let upstream = GoMod::parse(Snapshot::GO_MOD, project.snapshot.go_mod.as_deref().unwrap_or_default())?;
-        pins.bridge_go_mod = go::bridge(&version)?.digest(&upstream, &resolve::plugin_imports());
+        pins.bridge_go_mod = go::bridge(&version)?.lines_for_lock(&upstream, &resolve::plugin_imports());
         pins.bridge = Some(version);
     }
     Ok(())
