@@ -25,7 +25,7 @@ func (silentEngine) Log(context.Context, *rpc.LogRequest) (*emptypb.Empty, error
 }
 
 // startUp measures from starting a plugin until it has checked the provider's settings and one resource.
-func (o options) startUp(dynamic bool) sample {
+func (o options) startUp(p *peer) sample {
 	scratch := must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(scratch)
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
@@ -34,7 +34,7 @@ func (o options) startUp(dynamic bool) sample {
 	go engine.Serve(listener)
 	defer engine.Stop()
 
-	command := exec.Command(map[bool]string{false: o.plugin, true: o.dynamic}[dynamic], listener.Addr().String())
+	command := exec.Command(p.executable, listener.Addr().String())
 	command.Env = append(os.Environ(), "PULUMI_HOME="+scratch, "TMPDIR="+scratch)
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	stdout := must(command.StdoutPipe())
@@ -48,7 +48,7 @@ func (o options) startUp(dynamic bool) sample {
 	connection := must(grpc.NewClient("127.0.0.1:"+port, grpc.WithTransportCredentials(insecure.NewCredentials())))
 	defer connection.Close()
 	ctx, client := context.Background(), rpc.NewResourceProviderClient(connection)
-	if dynamic {
+	if p.dynamic {
 		arguments := &rpc.ParameterizeRequest_ParametersArgs{Args: []string{o.provider}}
 		must(client.Parameterize(ctx, &rpc.ParameterizeRequest{Parameters: &rpc.ParameterizeRequest_Args{Args: arguments}}))
 	}
@@ -64,6 +64,7 @@ func (o options) startUp(dynamic bool) sample {
 	}
 	return sample{
 		"start-up, CPU s of both processes": cpuSeconds(command.Process.Pid) + cpuSeconds(child),
+		"start-up, CPU s of the plugin":     cpuSeconds(command.Process.Pid),
 		"start-up, s":                       elapsed.Seconds(),
 		"plugin's peak memory, MB":          peakMegabytes(command.Process.Pid),
 		"provider's peak memory, MB":        peakMegabytes(child),
