@@ -17,6 +17,8 @@ mod plan;
 mod project;
 mod published;
 mod pulumi;
+mod sdk;
+mod templates;
 mod terraform;
 mod text;
 

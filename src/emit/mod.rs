@@ -1,20 +1,9 @@
 //! From the model to files, as data. An emitter never sees Terraform's JSON and never invents a Pulumi name.
 
-mod curly;
-mod dotnet;
-mod dynamic;
-mod escape;
-mod file_names;
-mod go;
 pub mod go_module;
 mod inputs;
-mod nodejs;
 mod plugin;
-mod python;
 mod repo;
-mod schema;
-mod sdk;
-mod templates;
 
 use std::sync::OnceLock;
 
@@ -23,9 +12,11 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::model::Package;
 use crate::plan::{Content, Output, PlannedFile};
-use crate::project::{Language, Project};
+use crate::project::Project;
 use crate::published;
-use sdk::Sdk;
+use crate::pulumi::schema;
+use crate::sdk::{PublicNames, Sdks, StatedNames};
+use crate::{sdk, templates};
 
 /// Lists every name that differs from the usual rule.
 pub const RENAMES: &str = ".tfbridge/renames.txt";
@@ -33,29 +24,30 @@ pub const RENAMES: &str = ".tfbridge/renames.txt";
 pub struct Emitter<'a> {
     project: &'a Project,
     package: &'a Package,
-    sdks: Vec<(Language, Box<dyn Sdk + 'a>)>,
+    sdks: Sdks<'a>,
     renames: OnceLock<Vec<String>>,
     record: OnceLock<Vec<u8>>,
 }
 
 impl<'a> Emitter<'a> {
     pub fn new(project: &'a Project, package: &'a Package) -> Self {
-        let sdk = |&language: &Language| {
-            let sdk = match language {
-                Language::Nodejs => nodejs::sdk(package),
-                Language::Python => python::sdk(package),
-                Language::Dotnet => dotnet::sdk(package),
-                Language::Go => go::sdk(package),
-            };
-            (language, sdk)
-        };
         Self {
             project,
             package,
-            sdks: package.meta.languages.par_iter().map(sdk).collect(),
+            sdks: Sdks::new(package, &project.lock.kept.sdks),
             renames: OnceLock::new(),
             record: OnceLock::new(),
         }
+    }
+
+    /// The public names of the SDKs.
+    pub fn names(&self) -> &PublicNames {
+        self.sdks.names()
+    }
+
+    /// The names in the Pulumi schema that differ from the usual rule.
+    pub fn schema_renames(&self) -> Vec<String> {
+        [self.package.renames.clone(), StatedNames::new(self.package).renames].concat()
     }
 
     /// The Pulumi schema.
@@ -72,10 +64,10 @@ impl<'a> Emitter<'a> {
         Ok(self.record.get_or_init(|| record))
     }
 
-    /// The model's renames, then each language's.
+    /// The schema's renames, then each language's.
     pub fn renames(&self) -> &[String] {
         self.renames.get_or_init(|| {
-            let mut renames = self.package.renames.clone();
+            let mut renames = self.schema_renames();
             renames.par_extend(self.sdks.par_iter().flat_map_iter(|(_, sdk)| sdk.renames()));
             renames
         })

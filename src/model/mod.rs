@@ -3,7 +3,6 @@
 mod build;
 mod checks;
 mod credentials;
-mod csharp;
 mod describe;
 mod doc;
 mod entity;
@@ -18,6 +17,7 @@ mod rules;
 mod suggest;
 mod tokens;
 mod types;
+mod usage;
 
 pub use build::{Unmatched, build};
 pub use credentials::{Credential, credentials};
@@ -25,9 +25,10 @@ pub use doc::{Doc, Mention};
 pub use entity::{AutoName, Entity, Field, IdSource, Object, Shape};
 pub use inflect::{plural, singular};
 pub use metadata::{Metadata, check_name, is_repository_url, package_name};
-pub use names::upper_first;
+pub use names::{upper_first, versioned};
 pub use package::{Function, ObjectType, Owner, Package, Property, Resource, Token, Type, TypeId};
 pub use rules::join;
 pub use suggest::{Saving, module_suggestions, sharing_suggestions};
+pub use usage::{Parent, Usage};
 
 pub use crate::project::{Literal, Section};

@@ -2,7 +2,7 @@
 
 use super::tokens::Entry;
 use super::types::{self, Tree};
-use super::{Doc, Entity, Owner, Package, Property, Token, Type, csharp};
+use super::{Doc, Entity, Owner, Package, Property, Token, Type};
 
 /// `config` has the provider's settings as configuration. The entries are in the order of the package's own.
 pub fn publish(package: &mut Package, config: &mut Entity, resources: &[Entry], functions: &[Entry]) {
@@ -61,11 +61,6 @@ fn publish_types(package: &mut Package, config: &mut Entity, resources: &[Entry]
 
 /// Adds what the Pulumi side has and Terraform's does not.
 fn finish(package: &mut Package) {
-    csharp::name_classes(package);
-    for resource in package.resources.iter_mut().chain([&mut package.provider]) {
-        let class = resource.csharp_name.as_ref().unwrap_or(&resource.token.name);
-        csharp::name_members(class, &mut resource.properties, &mut package.renames);
-    }
     for function in &mut package.functions {
         let properties = &mut function.properties;
         if let Err(index) = properties.binary_search_by_key(&"id", |property| &property.name)

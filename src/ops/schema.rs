@@ -31,6 +31,9 @@ pub fn run(options: Options, reporter: &dyn Reporter) -> Result<Report> {
     let name = options.name.unwrap_or_else(|| model::package_name(&provider.address.name));
     let project = Project::with_defaults(provider, &name)?;
     let package = model::build(&project, Unmatched::Refuse)?;
-    let schema = Emitter::new(&project, &package).schema()?;
-    Ok(Report { schema, provider: project.snapshot.provider, renames: package.renames })
+    let (schema, renames) = {
+        let emitter = Emitter::new(&project, &package);
+        (emitter.schema()?, emitter.schema_renames())
+    };
+    Ok(Report { schema, provider: project.snapshot.provider, renames })
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::linked::LinkedConfig;
 use super::overrides::{EntityOverride, ProviderOverride};
+use crate::sdk::LanguageId;
 use crate::terraform::{Address, Query};
 
 /// What a tfbridge project bridges, what it is published as, and how it departs from the default names.
@@ -86,7 +87,7 @@ pub struct PackageConfig {
     /// Whether strings that are named like credentials are secrets, though upstream does not say so. The default is true.
     pub guess_secrets: Option<bool>,
     /// The SDKs to generate. The default is all four.
-    pub languages: Option<Vec<Language>>,
+    pub languages: Option<Vec<LanguageId>>,
 }
 
 /// The Terraform provider.
@@ -158,29 +159,6 @@ pub struct GoConfig {
     pub module: Option<String>,
     /// The name of the root package. The default is the package's name without `-`.
     pub package: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    Nodejs,
-    Python,
-    Dotnet,
-    Go,
-}
-
-impl Language {
-    pub const ALL: [Self; 4] = [Self::Nodejs, Self::Python, Self::Dotnet, Self::Go];
-
-    /// The name in the config, and the folder below `sdk/`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Nodejs => "nodejs",
-            Self::Python => "python",
-            Self::Dotnet => "dotnet",
-            Self::Go => "go",
-        }
-    }
 }
 
 /// Where the plugin gets the Terraform provider from.

@@ -14,15 +14,16 @@ mod toml_file;
 
 use std::path::Path;
 
-pub use config::{Config, Language, Runtime};
+pub use config::{Config, Runtime};
 pub use config_file::ConfigFile;
-pub use kept::{Kept, KeptEntity, KeptProperty};
+pub use kept::{Kept, KeptEntity, KeptNames, KeptProperty};
 pub use lock::Lock;
 pub use override_set::{Overrides, Section};
 pub use overrides::{EntityOverride, Literal, NumberType, PropertyOverride};
 pub use snapshot::Snapshot;
 
 use crate::error::Result;
+pub use crate::sdk::LanguageId as Language;
 use crate::terraform::Provider;
 
 pub const CONFIG: &str = "tfbridge.toml";

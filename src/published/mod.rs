@@ -46,7 +46,7 @@ impl Published {
             let key = if *language == Language::Dotnet { "csharp" } else { language.name() };
             api.settings["language"].get(key).is_some()
         };
-        let languages = Language::ALL.into_iter().filter(has_settings).map(|it| it.name().to_owned()).collect();
+        let languages = Language::ALL.iter().copied().filter(has_settings).map(|it| it.name().to_owned()).collect();
         // The bridge gives every provider this method, so the record leaves it out.
         api.functions.remove(&format!("pulumi:providers:{}/terraformConfig", api.name));
         Self { api, languages, is_schema_only: true, upstream_version: None, kept: Kept::default() }

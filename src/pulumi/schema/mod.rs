@@ -1,0 +1,110 @@
+//! The Pulumi package schema.
+
+mod members;
+mod property;
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::error::Result;
+use crate::model::{Package, Resource, TypeId};
+use crate::plan::Output;
+use crate::sdk::{LanguageId, Sdks, StatedNames};
+use members::{ConfigSpec, FunctionSpec, ObjectSpec, ResourceSpec};
+use property::{Context, described};
+
+/// Down to a line per property of a resource or type.
+const INDENTED_LEVELS: usize = 4;
+
+pub fn render(package: &Package, sdks: &Sdks, out: &mut Output) -> Result<()> {
+    let meta = &package.meta;
+    let method = format!("pulumi:providers:{}/terraformConfig", meta.name);
+    let context = Context { package, csharp: &StatedNames::new(package) };
+    let mut types: Vec<_> = (0..package.types.len()).map(TypeId).collect();
+    types.sort_unstable_by_key(|&id| &package[id].token.text);
+
+    let resources = package.resources.iter().enumerate().map(|(index, resource)| {
+        (&resource.token.text, ResourceSpec::new(context, Some(index), resource_description(resource, index, sdks)))
+    });
+    let functions = package
+        .functions
+        .iter()
+        .enumerate()
+        .map(|(at, function)| (&function.token.text, FunctionSpec::new(context, at)));
+    let spec = PackageSpec {
+        name: &meta.name,
+        display_name: &meta.display_name,
+        version: meta.version.to_string(),
+        description: &meta.description,
+        keywords: &meta.keywords,
+        homepage: meta.homepage.as_deref(),
+        license: &meta.license,
+        repository: &meta.repository,
+        logo_url: meta.logo_url.as_deref(),
+        plugin_download_url: meta.plugin_download_url.as_deref(),
+        publisher: meta.publisher.as_deref(),
+        meta: json!({ "moduleFormat": "(.*)(?:/[^/]*)" }),
+        language: LanguageId::ALL.iter().map(|language| language.schema_settings(meta)).collect(),
+        config: ConfigSpec::new(context),
+        types: Entries(types.iter().map(|&id| (&package[id].token.text, ObjectSpec::nested(context, id)))),
+        provider: ResourceSpec::provider(context, &method),
+        resources: Entries(resources),
+        functions: Entries(functions.chain(std::iter::once_with(|| (&method, FunctionSpec::terraform_config())))),
+    };
+    crate::json::write_outlined(out, &spec, INDENTED_LEVELS)
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PackageSpec<'a, T, R, F> {
+    name: &'a str,
+    display_name: &'a str,
+    version: String,
+    description: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    keywords: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    homepage: Option<&'a str>,
+    license: &'a str,
+    repository: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    logo_url: Option<&'a str>,
+    #[serde(rename = "pluginDownloadURL", skip_serializing_if = "Option::is_none")]
+    plugin_download_url: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    publisher: Option<&'a str>,
+    meta: Value,
+    language: BTreeMap<&'static str, Value>,
+    config: ConfigSpec<'a>,
+    types: T,
+    provider: ResourceSpec<'a>,
+    resources: R,
+    functions: F,
+}
+
+/// A JSON object whose entries are made while it is written.
+struct Entries<I>(I);
+
+impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize for Entries<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.clone())
+    }
+}
+
+/// In the sections and the code chooser that Pulumi's registry renders.
+fn resource_description(resource: &Resource, index: usize, sdks: &Sdks) -> String {
+    let mut text = described(&resource.doc).trim_end().to_owned();
+    if !sdks.is_empty() {
+        text.push_str("\n\n## Example Usage\n\n<!--Start PulumiCodeChooser -->\n");
+        for (language, sdk) in sdks.iter() {
+            text.extend(["```", language.fence(), "\n", sdk.example(index).trim_end(), "\n```\n"]);
+        }
+        text.push_str("<!--End PulumiCodeChooser -->");
+    }
+    if !resource.import_doc.is_empty() {
+        text.extend(["\n\n## Import\n\n", &described(&resource.import_doc)]);
+    }
+    text.trim_start().to_owned()
+}

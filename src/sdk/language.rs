@@ -1,0 +1,94 @@
+//! All that the rest of tfbridge knows of a language.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::names::{Key, Name, Namer};
+use crate::model::{Metadata, Package, Usage};
+use crate::plan::PlannedFile;
+
+pub trait Language: Sync {
+    /// The name in the config, and the folder below `sdk/`.
+    fn name(&self) -> &'static str;
+
+    /// What a sentence calls it: "In C#, ...".
+    fn label(&self) -> &'static str;
+
+    /// What a table of installation commands calls it.
+    fn title(&self) -> &'static str {
+        self.label()
+    }
+
+    /// Its name on a Markdown fence and in the registry's chooser.
+    fn fence(&self) -> &'static str {
+        self.name()
+    }
+
+    /// What programs import the SDK by, without any version.
+    fn package_name(&self, meta: &Metadata) -> String;
+
+    /// The command that adds the SDK to a program, and its one argument.
+    fn install(&self, meta: &Metadata) -> (&'static str, String);
+
+    /// Its entry in the schema's `language` section, with which Pulumi's own generator gives the names that ours does.
+    fn schema_settings(&self, meta: &Metadata) -> (&'static str, Value);
+
+    /// Runs the naming pass.
+    fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a>;
+}
+
+/// What an SDK is made from.
+pub struct Input<'a> {
+    pub package: &'a Package,
+    pub usage: Arc<Usage>,
+    pub namer: Namer<'a>,
+}
+
+/// One package in one language.
+pub trait Sdk: Send + Sync {
+    /// The files below `sdk/`.
+    fn files(&self) -> Vec<PlannedFile<'_>>;
+
+    /// A whole program that creates `package.resources[resource]` from its required inputs.
+    fn example(&self, resource: usize) -> String;
+
+    /// The public names that do not follow from the schema alone.
+    fn names(&self) -> Vec<(Key, Name)>;
+
+    /// Those of them that would surprise a user, one sentence each.
+    fn renames(&self) -> Vec<String>;
+}
+
+/// Makes `LanguageId` from a list of variants, each with its [`Language`]. The config spells a variant in lower case.
+macro_rules! languages {
+    ($($variant:ident => $language:expr,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(serde::Deserialize, schemars::JsonSchema, clap::ValueEnum)]
+        #[serde(rename = "Language", rename_all = "lowercase")]
+        pub enum LanguageId {
+            $($variant,)*
+        }
+
+        impl LanguageId {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The name in the config, and the folder below `sdk/`.
+            pub fn name(self) -> &'static str {
+                (*self).name()
+            }
+        }
+
+        impl std::ops::Deref for LanguageId {
+            type Target = dyn Language;
+
+            fn deref(&self) -> &Self::Target {
+                match self {
+                    $(Self::$variant => &$language,)*
+                }
+            }
+        }
+    };
+}
+
+pub(super) use languages;

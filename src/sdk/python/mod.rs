@@ -1,0 +1,160 @@
+//! The Python SDK: one file for each resource and function, which also holds its nested types.
+
+mod classes;
+mod entities;
+mod example;
+mod fields;
+mod indexes;
+mod manifest;
+mod names;
+mod positions;
+mod syntax;
+mod types;
+
+use std::sync::{Arc, LazyLock};
+
+use include_dir::include_dir;
+use serde_json::{Value, json};
+
+use self::indexes::Exported;
+use self::names::Names;
+use self::types::File;
+use crate::error::Result;
+use crate::model::{Metadata, Owner, Package, Usage};
+use crate::plan::{Output, PlannedFile};
+use crate::sdk::language::{Input, Language, Sdk};
+use crate::sdk::markdown::Readme;
+use crate::sdk::modules::{Module, modules};
+use crate::sdk::names::{Key, Name};
+use crate::sdk::plugin_record::PluginRecord;
+use crate::templates::Templates;
+
+static TEMPLATES: LazyLock<Templates> =
+    LazyLock::new(|| Templates::load(&include_dir!("$CARGO_MANIFEST_DIR/sdk-templates/python")));
+
+pub struct PythonLanguage;
+
+impl Language for PythonLanguage {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn label(&self) -> &'static str {
+        "Python"
+    }
+
+    fn package_name(&self, meta: &Metadata) -> String {
+        meta.python_package.clone()
+    }
+
+    fn install(&self, meta: &Metadata) -> (&'static str, String) {
+        ("pip install", self.package_name(meta))
+    }
+
+    fn schema_settings(&self, meta: &Metadata) -> (&'static str, Value) {
+        let settings = json!({
+            "compatibility": "tfbridge20",
+            "packageName": meta.python_package,
+            "pyproject": { "enabled": true },
+            "respectSchemaVersion": true,
+        });
+        ("python", settings)
+    }
+
+    fn sdk<'a>(&self, Input { package, usage, namer }: Input<'a>) -> Box<dyn Sdk + 'a> {
+        let modules = modules(package);
+        Box::new(Python { names: Names::new(namer, &usage, &modules), package, usage, modules })
+    }
+}
+
+struct Python<'a> {
+    package: &'a Package,
+    usage: Arc<Usage>,
+    modules: Vec<Module<'a>>,
+    names: Names<'a>,
+}
+
+impl Python<'_> {
+    fn owner_file(&self, owner: Owner, out: &mut Output) -> Result<()> {
+        let file = File::new(self, owner);
+        match owner {
+            Owner::Config => TEMPLATES.write("header.py", &file.header(), out)?,
+            Owner::Provider => file.write_resource(None, out)?,
+            Owner::Resource(at) => file.write_resource(Some(at), out)?,
+            Owner::Function(at) => TEMPLATES.write("function.py", &file.function(at), out)?,
+        }
+        let types = self.package.types_of(owner).iter();
+        TEMPLATES.stamp_all("nested.py", types.map(|&id| file.nested(id)), out)?;
+        file.shared_types().map_or(Ok(()), |imports| TEMPLATES.write("shared.py", &imports, out))
+    }
+
+    fn readme(&self) -> Result<Vec<u8>> {
+        let example = (!self.package.resources.is_empty()).then(|| self.program(0));
+        TEMPLATES.render("README.md", &Readme::new(&self.package.meta, &self.package.meta.python_package, example))
+    }
+
+    fn module_files<'s>(&'s self, at: usize, module: &'s Module, files: &mut Vec<PlannedFile<'s>>) {
+        let path = |name: &str| self.path(&self.names.modules[at], name);
+        for exported in self.indexes(module) {
+            let stem = match exported {
+                Exported::Entities => "__init__",
+                Exported::Inputs => "_inputs",
+                Exported::Outputs => "outputs",
+            };
+            for (suffix, template) in [("py", "index.py"), ("pyi", "index.pyi")] {
+                let render = move |out: &mut Output| TEMPLATES.write(template, &self.index(at, exported), out);
+                files.push(PlannedFile::streamed(path(&format!("{stem}.{suffix}")), render));
+            }
+        }
+        files.extend(module.owners().map(|owner| {
+            PlannedFile::streamed(path(&format!("{}.py", self.names.stem(owner))), move |out| {
+                self.owner_file(owner, out)
+            })
+        }));
+    }
+
+    /// `module` is empty for the root.
+    fn path(&self, module: &str, name: &str) -> String {
+        let slash = if module.is_empty() { "" } else { "/" };
+        format!("sdk/python/{}/{module}{slash}{name}", self.package.meta.python_package)
+    }
+}
+
+impl Sdk for Python<'_> {
+    fn files(&self) -> Vec<PlannedFile<'_>> {
+        let meta = &self.package.meta;
+        let mut files = vec![
+            PlannedFile::generated("sdk/python/pyproject.toml", || manifest::pyproject(meta, &self.names.modules[1..])),
+            PlannedFile::generated("sdk/python/README.md", || self.readme()),
+            PlannedFile::generated("sdk/python/.gitignore", || TEMPLATES.render("gitignore", &self.identity())),
+            PlannedFile::generated(self.path("", "py.typed"), || Ok(Vec::new())),
+            PlannedFile::generated(self.path("", "pulumi-plugin.json"), || PluginRecord::new(meta).render()),
+            PlannedFile::generated(self.path("", "_utilities.py"), || {
+                TEMPLATES.render("utilities.py", &self.identity())
+            }),
+            PlannedFile::generated(self.path("config", "__init__.py"), || {
+                TEMPLATES.render("config.py", &self.config())
+            }),
+            PlannedFile::generated(self.path("config", "__init__.pyi"), || {
+                TEMPLATES.render("config.pyi", &self.config())
+            }),
+            PlannedFile::streamed(self.path("config", "outputs.py"), |out| self.owner_file(Owner::Config, out)),
+        ];
+        for (at, module) in self.modules.iter().enumerate() {
+            self.module_files(at, module, &mut files);
+        }
+        files
+    }
+
+    fn example(&self, resource: usize) -> String {
+        self.program(resource)
+    }
+
+    fn names(&self) -> Vec<(Key, Name)> {
+        self.names.entries()
+    }
+
+    fn renames(&self) -> Vec<String> {
+        self.names.renames()
+    }
+}
