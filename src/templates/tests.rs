@@ -17,6 +17,8 @@ static FOLDER: Dir = Dir::new(
     &[
         DirEntry::File(File::new("list.tera", LIST.as_bytes())),
         DirEntry::File(File::new("short.tera", b"{{ title }}")),
+        DirEntry::File(File::new("compares.tera", br#"{% if title == "x" %}!{% endif %}"#)),
+        DirEntry::File(File::new("changes.tera", b"{{ title | upper }}")),
         DirEntry::File(File::new("gaps.tera", b"{{ second }} {{ title }} {{ first }}{{ second }}")),
     ],
 );
@@ -90,4 +92,19 @@ fn a_view_with_a_number_is_refused() {
     }
     let error = Output::collect(|out| Templates::load(&FOLDER).stamp("short", &Counted { title: 1 }, out)).unwrap_err();
     assert!(error.to_string().contains("cannot be stamped"), "{error}");
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_template_that_looks_into_a_string_is_refused() {
+    let templates = Templates::load(&FOLDER);
+    let stamp = |name, title: &str| {
+        Output::collect(|out| templates.stamp(name, &List { title: title.to_owned(), ..List::default() }, out))
+    };
+    for name in ["compares", "changes"] {
+        // The stencil is right for the view that it was cut for.
+        stamp(name, "Y").unwrap();
+        let error = stamp(name, "x").unwrap_err();
+        assert!(error.to_string().contains("not compare or change"), "{error}");
+    }
 }
