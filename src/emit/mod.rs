@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::published;
 use crate::pulumi::schema;
 use crate::sdk::{PublicNames, Sdks, StatedNames};
-use crate::{sdk, templates};
+use crate::templates;
 
 /// Lists every name that differs from the usual rule.
 pub const RENAMES: &str = ".tfbridge/renames.txt";

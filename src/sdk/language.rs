@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::names::{Key, Name, Namer};
 use crate::model::{Metadata, Package, Usage};
 use crate::plan::PlannedFile;
+use crate::templates::Templates;
 
 pub trait Language: Sync {
     /// The name in the config, and the folder below `sdk/`.
@@ -34,8 +36,32 @@ pub trait Language: Sync {
     /// Its entry in the schema's `language` section, with which Pulumi's own generator gives the names that ours does.
     fn schema_settings(&self, meta: &Metadata) -> (&'static str, Value);
 
+    /// What a project builds the SDK with.
+    fn build(&self) -> Build;
+
+    /// Its folder of `sdk-templates`. The `repo` folder in it has the language's part of the files around the SDK:
+    ///
+    /// - `make`, the recipe of `make sdk-NAME`;
+    /// - `setup`, the steps of a workflow that install the toolchain;
+    /// - `publish`, the job of the release workflow.
+    ///
+    /// All three can print the toolchain's `version`.
+    fn templates(&self) -> &'static Templates;
+
     /// Runs the naming pass.
     fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a>;
+}
+
+#[derive(Serialize)]
+pub struct Build {
+    /// Of the toolchain that the workflows and the dev container install.
+    pub version: &'static str,
+    /// The feature that installs it in a dev container.
+    pub feature: &'static str,
+    /// Whether `make` leaves a package in `dist/NAME`.
+    pub has_archive: bool,
+    /// Lines for the project's `.gitignore`.
+    pub ignored: &'static [&'static str],
 }
 
 /// What an SDK is made from.

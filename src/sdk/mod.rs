@@ -23,13 +23,12 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 pub use self::dotnet::StatedNames;
+pub use self::language::{Build, Language, Sdk};
 use self::language::{Input, languages};
-pub use self::language::{Language, Sdk};
 use self::names::{Key, Name, Namer};
 pub use self::names::{PublicNames, keep, moved};
 use crate::model::{Package, Usage};
 use crate::project::KeptNames;
-pub use crate::templates::GENERATED;
 
 mod dotnet;
 mod go;

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::escape;
 use super::view::Repo;
-use super::{Sdks, escape};
 use crate::model::{Package, Property, Type};
-use crate::project::{Language, Project};
+use crate::project::Project;
+use crate::sdk::Sdks;
 
 /// Settings nested deeper than this are left to the API reference.
 const SETTING_DEPTH: usize = 3;
@@ -42,9 +43,8 @@ impl<'a> IndexPage<'a> {
         let mut programs = Vec::new();
         if let Some(example) = &repo.example {
             if let Some(resource) = example.resource {
-                programs.extend(
-                    sdks.iter().map(|(language, sdk)| Program::new(registry_name(*language), &sdk.example(resource))),
-                );
+                programs
+                    .extend(sdks.iter().map(|(language, sdk)| Program::new(language.fence(), &sdk.example(resource))));
             }
             programs.push(Program::new("yaml", yaml_example));
         }
@@ -60,15 +60,6 @@ impl<'a> IndexPage<'a> {
             programs,
             settings,
         }
-    }
-}
-
-fn registry_name(language: Language) -> &'static str {
-    match language {
-        Language::Nodejs => "typescript",
-        Language::Python => "python",
-        Language::Dotnet => "csharp",
-        Language::Go => "go",
     }
 }
 

@@ -10,13 +10,13 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
-use super::sdk::{GENERATED, Sdk};
-use super::templates::Templates;
 use crate::error::Result;
 use crate::json;
 use crate::model::Package;
 use crate::plan::PlannedFile;
-use crate::project::{Language, Project, Runtime};
+use crate::project::{Project, Runtime};
+use crate::sdk::Sdks;
+use crate::templates::{GENERATED, Templates};
 use index_page::IndexPage;
 use view::Repo;
 
@@ -46,8 +46,6 @@ const SEEDED: [(&str, &str); 4] = [
     (".gitattributes", "gitattributes"),
     ("examples/basic/Pulumi.yaml", EXAMPLE),
 ];
-
-type Sdks<'a> = [(Language, Box<dyn Sdk + 'a>)];
 
 pub fn files<'a>(project: &'a Project, package: &'a Package, sdks: &'a Sdks) -> Result<Vec<PlannedFile<'a>>> {
     let repo = Arc::new(Repo::new(project, package));

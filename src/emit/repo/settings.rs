@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::view::Repo;
-use crate::emit::sdk::GENERATED;
 use crate::model::Metadata;
-use crate::project::{Language, Project};
+use crate::project::Project;
+use crate::templates::GENERATED;
 use crate::terraform::tool_names;
 
 /// `tools/build/project.json`. The program's own code is the same in every project.
@@ -36,13 +36,8 @@ pub fn dev_container(repo: &Repo, meta: &Metadata) -> Value {
     let mut add = |name: &str, options: Value| features[format!("ghcr.io/devcontainers/features/{name}")] = options;
     add("go:1", json!({ "version": versions.go }));
     add("rust:1", json!({ "profile": "minimal" }));
-    for language in &meta.languages {
-        match language {
-            Language::Nodejs => add("node:1", json!({ "version": versions.node })),
-            Language::Python => add("python:1", json!({ "version": versions.python })),
-            Language::Dotnet => add("dotnet:2", json!({ "version": versions.dotnet })),
-            Language::Go => {}
-        }
+    for build in meta.languages.iter().map(|language| language.build()) {
+        add(build.feature, json!({ "version": build.version }));
     }
     // Terraform also fetches from OpenTofu's registry, since the build always names the host.
     add("terraform:1", json!({ "version": versions.terraform, "tflint": "none", "terragrunt": "none" }));

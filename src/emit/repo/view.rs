@@ -5,33 +5,23 @@ use serde::Serialize;
 use super::escape;
 use super::example::Example;
 use crate::model::{Metadata, Package};
-use crate::project::{Language, Project, Runtime};
+use crate::project::{Project, Runtime};
+use crate::sdk::{Build, LanguageId};
 use crate::terraform::{Address, tool_names};
 use crate::text::shell_word;
 
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
-/// The versions that the workflows and the dev container install.
+/// The versions that the workflows and the dev container install for the plugin. Each SDK has its own.
 #[derive(Serialize)]
 pub struct Toolchains {
     pub go: &'static str,
-    pub node: &'static str,
-    pub python: &'static str,
-    pub dotnet: &'static str,
     pub terraform: &'static str,
     pub tofu: &'static str,
     pub pulumi: &'static str,
 }
 
-const TOOLCHAINS: Toolchains = Toolchains {
-    go: "1.26",
-    node: "22",
-    python: "3.11",
-    dotnet: "8.0",
-    terraform: "1.11.4",
-    tofu: "1.11.5",
-    pulumi: "3.218.0",
-};
+const TOOLCHAINS: Toolchains = Toolchains { go: "1.26", terraform: "1.11.4", tofu: "1.11.5", pulumi: "3.218.0" };
 
 #[derive(Serialize)]
 pub struct Repo<'a> {
@@ -51,7 +41,6 @@ pub struct Repo<'a> {
     tfbridge: Generator,
     toolchains: Toolchains,
     sdks: Vec<SdkView>,
-    has: Has,
     pub example: Option<Example>,
     /// Shell commands.
     required_settings: Vec<String>,
@@ -81,14 +70,12 @@ struct SdkView {
     id: &'static str,
     title: &'static str,
     install: String,
-}
-
-#[derive(Serialize)]
-struct Has {
-    nodejs: bool,
-    python: bool,
-    dotnet: bool,
-    go: bool,
+    #[serde(flatten)]
+    build: Build,
+    /// Its parts of the Makefile and of the workflows.
+    make: String,
+    setup: String,
+    publish: String,
 }
 
 impl<'a> Repo<'a> {
@@ -96,7 +83,6 @@ impl<'a> Repo<'a> {
         let (meta, config) = (&package.meta, &project.config);
         let upstream = &config.upstream;
         let linked = config.plugin.runtime == Runtime::Linked;
-        let has = |language| meta.languages.contains(&language);
         let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", shell_word(url)));
         // The public registries take a provider only from a repository of this name.
         let Address { host, namespace, name } = &upstream.address;
@@ -131,12 +117,6 @@ impl<'a> Repo<'a> {
             },
             toolchains: TOOLCHAINS,
             sdks: meta.languages.iter().map(|&language| SdkView::new(language, meta)).collect(),
-            has: Has {
-                nodejs: has(Language::Nodejs),
-                python: has(Language::Python),
-                dotnet: has(Language::Dotnet),
-                go: has(Language::Go),
-            },
             example: Example::choose(package),
             required_settings: required
                 .map(|setting| {
@@ -153,15 +133,13 @@ impl<'a> Repo<'a> {
 }
 
 impl SdkView {
-    fn new(language: Language, meta: &Metadata) -> Self {
-        let (title, command, package) = match language {
-            Language::Nodejs => ("TypeScript, JavaScript", "npm install", meta.node_package.clone()),
-            Language::Python => ("Python", "pip install", meta.python_package.clone()),
-            Language::Dotnet => {
-                ("C#", "dotnet add package", format!("{}.{}", meta.dotnet_root_namespace, meta.dotnet_name))
-            }
-            Language::Go => ("Go", "go get", meta.go_import_path()),
-        };
-        Self { id: language.name(), title, install: format!("{command} {}", shell_word(&package)) }
+    fn new(language: LanguageId, meta: &Metadata) -> Self {
+        let (build, (command, package)) = (language.build(), language.install(meta));
+        let [make, setup, publish] = ["make", "setup", "publish"].map(|name| {
+            let text = language.templates().render(&format!("repo/{name}"), &build).expect("it prints only constants");
+            String::from_utf8_lossy(&text).trim_end().to_owned()
+        });
+        let install = format!("{command} {}", shell_word(&package));
+        Self { id: language.name(), title: language.title(), install, build, make, setup, publish }
     }
 }

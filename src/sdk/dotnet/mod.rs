@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::model::{Doc, Metadata, Package, Token, TypeId};
 use crate::plan::{Output, PlannedFile};
 use crate::sdk::file_names::FileNames;
-use crate::sdk::language::{Input, Language, Sdk};
+use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::listing::{Layout, Listing};
 use crate::sdk::modules::modules;
 use crate::sdk::names::{Key, Name};
@@ -69,6 +69,19 @@ impl Language for DotnetLanguage {
             "rootNamespace": meta.dotnet_root_namespace,
         });
         ("csharp", settings)
+    }
+
+    fn build(&self) -> Build {
+        Build {
+            version: "8.0",
+            feature: "dotnet:2",
+            has_archive: true,
+            ignored: &["/sdk/dotnet/bin/", "/sdk/dotnet/obj/"],
+        }
+    }
+
+    fn templates(&self) -> &'static Templates {
+        &TEMPLATES
     }
 
     fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {

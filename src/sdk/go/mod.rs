@@ -26,7 +26,7 @@ use crate::error::Result;
 use crate::model::{Doc, Mention, Metadata, Package, Token, TypeId, Usage};
 use crate::plan::{Output, PlannedFile};
 use crate::sdk::file_names::FileNames;
-use crate::sdk::language::{Input, Language, Sdk};
+use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::listing::{Layout, Listing};
 use crate::sdk::modules::modules;
 use crate::sdk::names::{Key, Name};
@@ -71,6 +71,14 @@ impl Language for GoLanguage {
             "rootPackageName": meta.go_package,
         });
         ("go", settings)
+    }
+
+    fn build(&self) -> Build {
+        Build { version: "1.26", feature: "go:1", has_archive: false, ignored: &[] }
+    }
+
+    fn templates(&self) -> &'static Templates {
+        &TEMPLATES
     }
 
     fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {

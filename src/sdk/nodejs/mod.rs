@@ -18,7 +18,7 @@ use self::names::Names;
 use crate::error::Result;
 use crate::model::{Metadata, Owner, Package, Usage};
 use crate::plan::{Output, PlannedFile};
-use crate::sdk::language::{Input, Language, Sdk};
+use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::markdown::Readme;
 use crate::sdk::modules::{Module, modules};
 use crate::sdk::names::{Exception, Key, Name};
@@ -63,6 +63,14 @@ impl Language for NodeLanguage {
             "respectSchemaVersion": true,
         });
         ("nodejs", settings)
+    }
+
+    fn build(&self) -> Build {
+        Build { version: "22", feature: "node:1", has_archive: true, ignored: &[] }
+    }
+
+    fn templates(&self) -> &'static Templates {
+        &TEMPLATES
     }
 
     fn sdk<'a>(&self, Input { package, usage, namer }: Input<'a>) -> Box<dyn Sdk + 'a> {

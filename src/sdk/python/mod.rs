@@ -22,7 +22,7 @@ use self::types::File;
 use crate::error::Result;
 use crate::model::{Metadata, Owner, Package, Usage};
 use crate::plan::{Output, PlannedFile};
-use crate::sdk::language::{Input, Language, Sdk};
+use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::markdown::Readme;
 use crate::sdk::modules::{Module, modules};
 use crate::sdk::names::{Key, Name};
@@ -59,6 +59,14 @@ impl Language for PythonLanguage {
             "respectSchemaVersion": true,
         });
         ("python", settings)
+    }
+
+    fn build(&self) -> Build {
+        Build { version: "3.11", feature: "python:1", has_archive: true, ignored: &[] }
+    }
+
+    fn templates(&self) -> &'static Templates {
+        &TEMPLATES
     }
 
     fn sdk<'a>(&self, Input { package, usage, namer }: Input<'a>) -> Box<dyn Sdk + 'a> {
