@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::ui::Ui;
-use super::{docs, summary};
+use super::{docs, facts, summary};
 use crate::error::{Result, Status};
 use crate::ops::acquire::Sources;
 use crate::ops::adopt;
@@ -23,13 +23,20 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     docs: docs::Args,
+    #[command(flatten)]
+    facts: facts::Args,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     let options = adopt::Options {
         dir: args.dir,
         wanted: args.address.as_deref().map(str::parse).transpose()?,
-        sources: Sources { schema: args.schema, docs: args.docs.docs, ..Sources::default() },
+        sources: Sources {
+            schema: args.schema,
+            docs: args.docs.docs,
+            no_facts: args.facts.no_facts,
+            ..Sources::default()
+        },
         out: args.out,
     };
     ui.summary(&summary::created(&adopt::run(&options, ui)?))?;

@@ -5,6 +5,7 @@ mod check;
 mod diff;
 mod docs;
 mod doctor;
+mod facts;
 mod link;
 mod new;
 mod pins;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::report::{self, Format};
 use super::ui::Ui;
-use super::{docs, link};
+use super::{docs, facts, link};
 use crate::compat::{KeptEntry, quoted};
 use crate::error::{Result, Status};
 use crate::ops::acquire::Sources;
@@ -42,6 +42,8 @@ pub struct Args {
     link: link::Args,
     #[command(flatten)]
     docs: docs::Args,
+    #[command(flatten)]
+    facts: facts::Args,
     /// Write even if programs or stacks would break
     #[arg(long)]
     allow_breaking: bool,
@@ -69,6 +71,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
             schema: args.schema,
             binary: args.provider_binary,
             docs: args.docs.docs,
+            no_facts: args.facts.no_facts,
             link: args.link.into(),
         },
         allow_breaking: args.allow_breaking,

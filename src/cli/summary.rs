@@ -2,6 +2,7 @@
 
 use crate::emit::RENAMES;
 use crate::ops::create::Created;
+use crate::project::Project;
 use crate::terraform::Provider;
 use crate::text::{counted, shell_word};
 
@@ -21,6 +22,7 @@ pub fn created(created: &Created) -> String {
         ),
         format!("Plugin: {} runtime. SDKs: {}.", project.config.plugin.runtime.name(), languages.join(", ")),
     ];
+    facts.extend(learnt(project));
     facts.extend(unserved(&project.snapshot.provider));
     facts.extend(first_renames(renames));
     facts.extend_from_slice(advice);
@@ -47,6 +49,22 @@ pub fn created(created: &Created) -> String {
         indented(&facts),
         indented(&commands)
     )
+}
+
+/// What the provider told when it was asked, and what precise types would make of that.
+fn learnt(project: &Project) -> Vec<String> {
+    let facts = &project.snapshot.facts;
+    let count = (!facts.is_empty()).then(|| format!("Learnt from the provider: {}.", facts.summary()));
+    let advice = match (project.config.package.precise_types, facts.is_empty()) {
+        (true, true) => Some(
+            "No type is precise, since there are no facts: give an address or `--provider-binary` before you publish.",
+        ),
+        (false, false) => {
+            Some("To make types of these, set `precise-types = true` under [package] before you publish.")
+        }
+        _ => None,
+    };
+    count.into_iter().chain(advice.map(str::to_owned)).collect()
 }
 
 /// A count of what upstream offers and the bridge cannot serve.

@@ -13,7 +13,7 @@ const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HINT: Style = AnsiColor::Cyan.on_default().bold();
 
-/// Work on fewer files than this is over before a bar could be read.
+/// Work on fewer things than this is over before a bar could be read.
 const LONG_WORK: usize = 500;
 
 pub struct Ui {
@@ -66,13 +66,13 @@ impl Reporter for Ui {
     }
 
     /// A bar that shows only on a terminal, and clears itself when dropped.
-    fn progress(&self, action: &'static str, files: usize) -> Progress {
-        if self.quiet || files < LONG_WORK {
+    fn progress(&self, action: &'static str, count: usize, unit: &'static str) -> Progress {
+        if self.quiet || count < LONG_WORK {
             return Box::new(|| ());
         }
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} files")
+        let style = ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {{pos}}/{{len}} {unit}"))
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(files as u64).with_style(style).with_message(action);
+        let bar = ProgressBar::new(count as u64).with_style(style).with_message(action);
         let bar = bar.with_finish(ProgressFinish::AndClear);
         Box::new(move || bar.inc(1))
     }

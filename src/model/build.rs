@@ -15,6 +15,7 @@ use super::{Doc, Entity, Mention, Metadata, Package, Resource, Section, Token};
 use crate::error::{Error, Result};
 use crate::project::{EntityOverride, KeptEntity, Project};
 use crate::terraform::docs::Page;
+use crate::terraform::facts::EntityFacts;
 use crate::terraform::{Block, Named, Schema};
 
 const PROVIDER_DOC: &str = "An explicit provider. Pass it to a resource or function to use these settings \
@@ -43,12 +44,14 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
         rules: &resource_rules,
         schemas: &provider.resources,
         pages: &docs.resources,
+        facts: &project.snapshot.facts.resources,
     };
     let function_group = Group {
         section: Section::DataSources,
         rules: &function_rules,
         schemas: &provider.data_sources,
         pages: &docs.data_sources,
+        facts: &project.snapshot.facts.data_sources,
     };
     let names: Vec<_> = provider.resources.names().chain(provider.data_sources.names()).collect();
     context.tokens(&resource_group).check_modules()?;
@@ -118,6 +121,7 @@ struct Group<'a> {
     rules: &'a Rules<'a>,
     schemas: &'a Named<Schema>,
     pages: &'a BTreeMap<String, Page>,
+    facts: &'a BTreeMap<String, EntityFacts>,
 }
 
 impl Group<'_> {
@@ -172,7 +176,7 @@ impl<'a> Context<'a> {
     ) -> Result<Vec<Described<'e>>> {
         let build = |entry: &'e Entry| {
             let name = entry.terraform_name;
-            let page = group.pages.get(name);
+            let (page, facts) = (group.pages.get(name), group.facts.get(name));
             let mut builder = Builder {
                 config: &self.project.config,
                 section: group.section,
@@ -183,13 +187,14 @@ impl<'a> Context<'a> {
                 guessed_secrets: self.guessed_secrets(entry.block, group.section),
                 strict: self.strict,
                 kept: entry.kept,
+                facts,
                 page,
                 entities: mentions,
                 renames: Vec::new(),
             };
             let entity =
                 Entity { is_copy: entry.original.is_some(), ..builder.entity(entry.block, &entry.token.name)? };
-            Ok((Described { entry, upstream: entity, page, entities: mentions }, builder.renames))
+            Ok((Described { entry, upstream: entity, facts, page, entities: mentions }, builder.renames))
         };
         let mut entities = Vec::with_capacity(entries.len());
         for built in entries.par_iter().map(build).collect::<Vec<Result<_>>>() {
@@ -222,6 +227,7 @@ impl<'a> Context<'a> {
             guessed_secrets: self.guessed_secrets(block, Section::Provider),
             strict: self.strict,
             kept: Some(&project.lock.kept.provider),
+            facts: Some(&project.snapshot.facts.provider),
             page: Some(&project.snapshot.docs.index),
             entities: mentions,
             renames: Vec::new(),

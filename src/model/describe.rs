@@ -7,11 +7,13 @@ use super::members::deprecation;
 use super::tokens::Entry;
 use super::{Doc, Entity, Function, Mention, Resource, Token};
 use crate::terraform::docs::{Import, Page};
+use crate::terraform::facts::EntityFacts;
 
 /// An entity whose nested types, and so whose properties, are still to be published.
 pub struct Described<'a> {
     pub entry: &'a Entry<'a>,
     pub upstream: Entity,
+    pub facts: Option<&'a EntityFacts>,
     pub page: Option<&'a Page>,
     /// Every resource and data source, by Terraform name.
     pub entities: &'a HashMap<&'a str, Mention>,
@@ -65,7 +67,10 @@ impl Described<'_> {
         let block = self.entry.block;
         match &self.entry.original {
             Some(original) => Some(format!("Use {original} instead.")),
-            None => deprecation(block.deprecated, block.deprecation_message.as_ref()).map(str::to_owned),
+            None => {
+                let in_schema = deprecation(block.deprecated, block.deprecation_message.as_ref())?;
+                Some(self.facts.and_then(|facts| facts.deprecation.clone()).unwrap_or_else(|| in_schema.to_owned()))
+            }
         }
     }
 }

@@ -37,6 +37,21 @@ impl Doc {
         self.raw().is_empty()
     }
 
+    /// Adds the sentences that `more` makes of the text so far. Nothing in them is respelled.
+    pub(super) fn append(&mut self, more: impl FnOnce(&str) -> Vec<String>) {
+        let sentences = more(self.raw());
+        if sentences.is_empty() {
+            return;
+        }
+        let text = self.raw().trim_end();
+        let gap = match text.chars().last() {
+            None => "",
+            Some('.') if !text.contains('\n') => " ",
+            Some(_) => "\n\n",
+        };
+        self.text = Some(format!("{text}{gap}{}", sentences.join(" ")).into());
+    }
+
     fn raw(&self) -> &str {
         self.text.as_deref().unwrap_or_default()
     }

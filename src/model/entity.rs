@@ -35,6 +35,10 @@ pub struct Field {
     pub shape: Shape,
     pub doc: Doc,
     pub deprecation: Option<String>,
+    /// The provider's own words for `deprecation`. They are apart, since learning them must not split a type.
+    pub learnt_deprecation: Option<String>,
+    /// Whether a change to it is known to replace the resource.
+    pub replaces: bool,
     pub optional: bool,
     pub computed: bool,
     pub required_input: bool,

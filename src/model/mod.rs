@@ -6,6 +6,7 @@ mod credentials;
 mod describe;
 mod doc;
 mod entity;
+mod facts;
 mod fields;
 mod inflect;
 mod members;

@@ -105,6 +105,8 @@ pub struct Property {
     pub doc: Doc,
     pub deprecation: Option<String>,
     pub secret: bool,
+    /// Whether a change to it is known to replace the resource.
+    pub replaces: bool,
     /// False for a computed property of a resource or function. Every property of a nested type is an input.
     pub input: bool,
     /// In a nested type, this and `required_output` are Node's view; see [`ObjectType::requires`].

@@ -79,6 +79,7 @@ fn synthetic_id(position: usize) -> Property {
         doc: Doc::new(Some("The provider's ID for this result, if it gives one.".into())),
         deprecation: None,
         secret: false,
+        replaces: false,
         input: false,
         required_input: false,
         required_output: true,

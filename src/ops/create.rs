@@ -33,7 +33,7 @@ pub fn write(
     let renames = {
         let emitter = Emitter::new(&project, &package);
         let files = emitter.files()?;
-        plan::create(&root, &files, &reporter.progress("Writing", files.len()))?;
+        plan::create(&root, &files, &reporter.progress("Writing", files.len(), "files"))?;
         emitter.renames().to_vec()
     };
     Ok(Created { root, project: ManuallyDrop::new(project), package: ManuallyDrop::new(package), renames, advice })

@@ -17,15 +17,15 @@ pub mod regenerate;
 pub mod release;
 pub mod schema;
 
-/// Called once for each file that is done. The work is over when it is dropped.
+/// Called once for each thing that is done. The work is over when it is dropped.
 pub type Progress = Box<dyn Fn() + Sync>;
 
 /// Hears what an operation has to say while it runs.
 pub trait Reporter: Sync {
     fn note(&self, message: &str);
     fn warn(&self, message: &str);
-    /// Starts work on `files` files. `action` is a word such as `Writing`.
-    fn progress(&self, action: &'static str, files: usize) -> Progress;
+    /// Starts work on `count` things. `action` is such as `Writing`, and `unit` such as `files`.
+    fn progress(&self, action: &'static str, count: usize, unit: &'static str) -> Progress;
 }
 
 /// Skips freeing `value`. The process is about to end, and freeing a large provider takes a noticeable time.

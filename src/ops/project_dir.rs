@@ -118,7 +118,7 @@ impl<'a> ProjectDir<'a> {
         let same_lock = project.stored_lock.as_ref() == Some(&project.lock);
         files.retain(|file| !(file.path == LOCK && same_lock));
         let unmanaged = Unmanaged::new(project.config.unmanaged.iter().map(String::as_str));
-        let progress = self.reporter.progress("Comparing", files.len());
+        let progress = self.reporter.progress("Comparing", files.len(), "files");
         self.workspace.compare(&files, &unmanaged, &progress)
     }
 }

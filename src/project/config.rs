@@ -88,6 +88,9 @@ pub struct PackageConfig {
     pub guess_secrets: Option<bool>,
     /// The SDKs to generate. The default is all four.
     pub languages: Option<Vec<LanguageId>>,
+    /// Publishes integers, enums and single objects where the facts that the provider told show them.
+    #[serde(default)]
+    pub precise_types: bool,
 }
 
 /// The Terraform provider.

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::json;
 use crate::plan::{Content, PlannedFile};
 use crate::terraform::docs::Docs;
+use crate::terraform::facts::Facts;
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Provider};
 use crate::text::Source;
 
@@ -26,6 +27,8 @@ pub struct Snapshot {
     /// Upstream's go.mod, in a linked project.
     pub go_mod: Option<String>,
     pub docs: Docs,
+    /// What the executable told when it was asked. Empty if it was not.
+    pub facts: Facts,
 }
 
 /// The content of [`Snapshot::RELEASE`].
@@ -41,9 +44,10 @@ impl Snapshot {
     pub const SCHEMA: &str = ".tfbridge/upstream-schema.json";
     pub const GO_MOD: &str = ".tfbridge/upstream-go.mod";
     pub const DOCS: &str = ".tfbridge/upstream-docs.json";
+    pub const FACTS: &str = ".tfbridge/upstream-facts.json";
 
     pub fn new(provider: Provider) -> Self {
-        Self { provider, version: None, superseded: false, go_mod: None, docs: Docs::default() }
+        Self { provider, version: None, superseded: false, go_mod: None, docs: Docs::default(), facts: Facts::default() }
     }
 
     /// `stand_in` takes the place of a stored schema that is lost.
@@ -62,6 +66,7 @@ impl Snapshot {
             superseded: release.as_ref().is_some_and(|release| release.superseded),
             version: release.map(|release| release.version),
             go_mod: read_part(root, Self::GO_MOD)?.map(|source| source.with_lf().text),
+            facts: read_json_part(root, Self::FACTS)?.unwrap_or_default(),
             docs: read_json_part(root, Self::DOCS)?.unwrap_or_default(),
         })
     }
@@ -79,6 +84,9 @@ impl Snapshot {
         }
         if !self.docs.is_empty() {
             files.push(PlannedFile::input(Self::DOCS, || json::outlined(&self.docs, 4)));
+        }
+        if !self.facts.is_empty() {
+            files.push(PlannedFile::input(Self::FACTS, || json::outlined(&self.facts, 4)));
         }
         files
     }

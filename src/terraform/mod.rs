@@ -2,6 +2,7 @@
 
 mod address;
 pub mod docs;
+pub mod facts;
 mod limits;
 mod named;
 mod read;

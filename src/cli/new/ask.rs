@@ -42,6 +42,15 @@ pub fn complete(args: &mut Args) -> Result<()> {
             ask("Pulumi package name", Some(default), |answer| model::check_name(answer).map(|()| answer.to_owned()))?
         }
     };
+    // A schema file comes without the facts that they need.
+    if !args.precise && args.address.is_some() && !args.facts.no_facts {
+        let parse = |answer: &str| match answer.to_lowercase().as_str() {
+            "y" | "yes" => Ok(true),
+            "n" | "no" => Ok(false),
+            _ => Err(Error::new("answer `yes` or `no`")),
+        };
+        args.precise = ask("Precise types (integers, enums, single objects)", Some("yes".to_owned()), parse)?;
+    }
     if args.repository.is_none() {
         let parse = |answer: &str| (answer != "none").then(|| repository_url(answer)).transpose();
         args.repository = ask("Repository URL, for publishing", Some("none".to_owned()), parse)?;

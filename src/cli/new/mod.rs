@@ -5,7 +5,7 @@ mod ask;
 use std::path::PathBuf;
 
 use super::ui::Ui;
-use super::{docs, link, summary};
+use super::{docs, facts, link, summary};
 use crate::error::{Result, Status};
 use crate::ops::acquire::Sources;
 use crate::ops::new;
@@ -13,7 +13,7 @@ use crate::project::{Language, Runtime};
 
 const EXAMPLES: &str = "\
 Examples:
-  tfbridge new hashicorp/random@3.9.0
+  tfbridge new hashicorp/random@3.9.0 --precise
   tfbridge new --schema schema.json --out pulumi-random
 
 With no arguments on a terminal, it asks.";
@@ -41,6 +41,9 @@ pub struct Args {
     /// The SDKs to generate [default: all]
     #[arg(long, value_delimiter = ',', value_name = "LIST")]
     languages: Option<Vec<Language>>,
+    /// Publish integers, enums and single objects where the provider's facts show them
+    #[arg(long)]
+    precise: bool,
     /// Where the plugin gets the provider from
     #[arg(long, value_enum, default_value_t)]
     runtime: Runtime,
@@ -51,6 +54,8 @@ pub struct Args {
     link: link::Args,
     #[command(flatten)]
     docs: docs::Args,
+    #[command(flatten)]
+    facts: facts::Args,
 }
 
 pub fn run(mut args: Args, ui: &Ui) -> Result<Status> {
@@ -63,12 +68,14 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Status> {
             schema: args.schema,
             binary: args.provider_binary,
             docs: args.docs.docs,
+            no_facts: args.facts.no_facts,
             link: args.link.into(),
         },
         out: args.out,
         name: args.name,
         repository: args.repository,
         languages: args.languages,
+        precise: args.precise,
         runtime: args.runtime,
         modules: args.modules,
     };

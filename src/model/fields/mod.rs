@@ -5,15 +5,18 @@ mod overrides;
 mod top_level;
 
 use std::collections::HashMap;
+use std::ops::Deref;
 
 use super::Section;
+use super::facts::Known;
 use super::inflect::singular;
 use super::members::{Body, Member, Value};
 use super::rules::{PropertyRule, join};
 use super::{Doc, Entity, Field, IdSource, Mention, Object, Shape, names};
 use crate::error::Result;
-use crate::project::{ConfigFile, EntityOverride, KeptEntity, KeptProperty, NumberType, PropertyOverride};
+use crate::project::{ConfigFile, EntityOverride, KeptEntity, NumberType};
 use crate::terraform::docs::Page;
+use crate::terraform::facts::EntityFacts;
 use crate::terraform::{Block, Nesting, Type};
 
 /// All that decides one entity's fields.
@@ -30,6 +33,7 @@ pub struct Builder<'a> {
     /// Whether an override that does not fit is an error.
     pub strict: bool,
     pub kept: Option<&'a KeptEntity>,
+    pub facts: Option<&'a EntityFacts>,
     pub page: Option<&'a Page>,
     /// Every resource and data source, by Terraform name.
     pub entities: &'a HashMap<&'a str, Mention>,
@@ -38,15 +42,19 @@ pub struct Builder<'a> {
 
 /// A member with all that is settled before its name is.
 struct Draft<'a> {
-    member: Member<'a>,
+    known: Known<'a>,
     path: String,
-    settings: PropertyOverride,
-    kept: Option<&'a KeptProperty>,
-    /// Whether it is a list or set that becomes its one element.
-    flattened: bool,
     hidden: bool,
     name: String,
     former_names: Vec<String>,
+}
+
+impl<'a> Deref for Draft<'a> {
+    type Target = Known<'a>;
+
+    fn deref(&self) -> &Known<'a> {
+        &self.known
+    }
 }
 
 impl<'a> Builder<'a> {
@@ -82,21 +90,20 @@ impl<'a> Builder<'a> {
     fn draft(&self, member: Member<'a>, parent: &str) -> Result<Draft<'a>> {
         let path = join(parent, member.name);
         let settings = self.overrides(&member, &path, parent.is_empty())?;
-        let mut kept = self.kept.and_then(|kept| kept.properties.get(&path));
+        let kept = self.kept.and_then(|kept| kept.properties.get(&path));
         let former_names = kept.map(|kept| kept.former_names.clone()).unwrap_or_default();
+        let fact = self.facts.and_then(|facts| facts.properties.get(&path));
+        let mut known = Known { member, fact, kept, settings, precise: self.config.package.precise_types };
         // A shape that the config changes does not take the name that was kept for the other shape.
-        let kept_shape = kept.and_then(|kept| kept.max_items_one).unwrap_or(member.at_most_one());
-        if settings.max_items_one.is_some_and(|wanted| wanted != kept_shape) {
-            kept = None;
+        if known.is_single() != known.is_single_without_config() && member.is_list() {
+            known.kept = None;
         }
-        let flattened = member.is_list() && settings.max_items_one.unwrap_or(kept_shape);
-        let mut draft =
-            Draft { member, path, settings, kept, flattened, hidden: false, name: String::new(), former_names };
+        let mut draft = Draft { known, path, hidden: false, name: String::new(), former_names };
         draft.hidden = parent.is_empty() && self.is_hidden(&draft);
         Ok(draft)
     }
 
-    /// The schema's description, or else that of upstream's docs.
+    /// The schema's description, or else that of upstream's docs, and then what the facts add.
     fn doc(&self, draft: &Draft, siblings: &[Draft]) -> Doc {
         let described = draft.member.description.filter(|text| !text.trim().is_empty());
         let text = described.or_else(|| self.page?.property(&draft.path)).cloned();
@@ -108,12 +115,15 @@ impl<'a> Builder<'a> {
             }
             Err(_) => self.entities.get(word).cloned(),
         });
+        doc.append(|text| draft.notes(text));
         doc
     }
 
     fn field(&mut self, draft: Draft<'a>, doc: Doc, parent_type: &str) -> Result<Field> {
         let object = draft.member.body().map(|body| self.object(body, &draft, parent_type)).transpose()?;
-        let Draft { member, settings, kept, .. } = draft;
+        let shape = shape(draft.member.value, draft.is_single(), draft.number_type(), object);
+        let (replaces, learnt_deprecation) = (draft.replaces(), draft.learnt_deprecation().map(str::to_owned));
+        let Known { member, settings, kept, .. } = draft.known;
         let env = settings.env.unwrap_or_default();
         let has_default = !env.is_empty() || settings.default.is_some();
         let stays_required = kept.is_some_and(|kept| kept.required_input) && member.is_input();
@@ -122,9 +132,11 @@ impl<'a> Builder<'a> {
             terraform_name: member.name.to_owned(),
             name: draft.name,
             former_names: draft.former_names,
-            shape: shape(member.value, draft.flattened, settings.number_type, object),
+            shape,
             doc,
             deprecation: member.deprecation.map(str::to_owned),
+            learnt_deprecation,
+            replaces,
             optional: member.optional,
             computed: member.computed,
             required_input: settings
@@ -144,7 +156,7 @@ impl<'a> Builder<'a> {
 
     fn object(&mut self, body: Body<'a>, draft: &Draft, parent_type: &str) -> Result<Object> {
         // The types of configuration keep their variable's plural.
-        let is_array = draft.member.is_list() && !draft.flattened && !parent_type.is_empty();
+        let is_array = draft.member.is_list() && !draft.is_single() && !parent_type.is_empty();
         let name = draft.settings.type_name.clone().unwrap_or_else(|| {
             let word = is_array.then(|| singular(&draft.name)).filter(|word| !word.is_empty());
             names::nested_type(parent_type, word.as_deref().unwrap_or(&draft.name))
@@ -166,7 +178,7 @@ impl<'a> Builder<'a> {
 }
 
 /// `object` is what lies below the value's collections, if that is an object.
-fn shape(value: Value, flattened: bool, number: Option<NumberType>, object: Option<Object>) -> Shape {
+fn shape(value: Value, flattened: bool, number: NumberType, object: Option<Object>) -> Shape {
     let list = if flattened { Shape::One } else { Shape::List };
     match value {
         Value::Nested { nesting, .. } => {
@@ -180,9 +192,9 @@ fn shape(value: Value, flattened: bool, number: Option<NumberType>, object: Opti
         Value::Type(ty) => match ty {
             Type::Bool => Shape::Bool,
             Type::Number => match number {
-                Some(NumberType::Integer) => Shape::Integer,
-                Some(NumberType::String) => Shape::String,
-                Some(NumberType::Number) | None => Shape::Number,
+                NumberType::Integer => Shape::Integer,
+                NumberType::String => Shape::String,
+                NumberType::Number => Shape::Number,
             },
             Type::String => Shape::String,
             Type::Dynamic | Type::Tuple(_) => Shape::Any,

@@ -15,9 +15,9 @@ impl Builder<'_> {
     pub(super) fn name_all(&mut self, drafts: &mut [Draft], top_level: bool) -> Result<()> {
         for index in 0..drafts.len() {
             let draft = &drafts[index];
-            let name = self.default_name(draft, draft.flattened, drafts, top_level);
-            let unshaped = (draft.flattened != draft.member.at_most_one())
-                .then(|| self.default_name(draft, !draft.flattened, drafts, top_level));
+            let name = self.default_name(draft, draft.is_single(), drafts, top_level);
+            let unshaped = (draft.is_single() != draft.member.at_most_one())
+                .then(|| self.default_name(draft, !draft.is_single(), drafts, top_level));
             let draft = &mut drafts[index];
             draft.former_names.extend(unshaped);
             match self.stated_name(draft, top_level) {

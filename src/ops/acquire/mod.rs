@@ -3,6 +3,7 @@
 //! What it finds is stored in the snapshot and the lock, so that generating and checking need none of them.
 
 mod docs;
+mod facts;
 pub mod link;
 mod terraform;
 mod upstream;
@@ -24,6 +25,8 @@ pub struct Sources {
     pub binary: Option<PathBuf>,
     /// Upstream's Markdown docs.
     pub docs: Option<PathBuf>,
+    /// Do not ask the executable for facts.
+    pub no_facts: bool,
     pub link: link::Options,
 }
 
@@ -44,6 +47,7 @@ pub fn start(
     reporter: &dyn Reporter,
 ) -> Result<Project> {
     let mut project = Project::new(config, Snapshot::new(release.provider));
+    project.snapshot.facts = release.facts.unwrap_or_default();
     release.pin.record(&mut project)?;
     link_and_document(&mut project, sources, root, reporter)?.map_or(Ok(project), Err)
 }
@@ -57,8 +61,9 @@ pub fn update(
     reporter: &dyn Reporter,
 ) -> Result<Update> {
     let mut previous = None;
-    if let Some(Release { provider, pin }) = release {
+    if let Some(Release { provider, facts, pin }) = release {
         previous = project.replace_provider(provider, |warning| reporter.warn(warning));
+        facts::update(project, facts, &mut previous, reporter);
         pin.record(project)?;
         pin.record_in_snapshot(project, previous.is_some());
     }

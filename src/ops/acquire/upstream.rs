@@ -5,12 +5,13 @@ use std::path::{self, Component, Path, PathBuf};
 
 use semver::Version;
 
-use super::Sources;
 use super::terraform::{self as cli, Fetched, LOCAL_MIRROR, Tool};
+use super::{Sources, facts};
 use crate::error::{Error, Result};
 use crate::ops::Reporter;
 use crate::plan::InterruptHold;
 use crate::project::Project;
+use crate::terraform::facts::Facts;
 use crate::terraform::{self, MAX_SCHEMA_BYTES, Provider, Query};
 use crate::text::Source;
 
@@ -20,6 +21,8 @@ const MIRRORS: &str = "TFBRIDGE_MIRROR";
 /// One release of a provider.
 pub struct Release {
     pub provider: Provider,
+    /// `None` if its executable was not asked.
+    pub(super) facts: Option<Facts>,
     pub(super) pin: Pin,
 }
 
@@ -47,22 +50,30 @@ pub fn obtain(wanted: Option<&Query>, sources: &Sources, root: &Path, reporter: 
     let tool = || Tool::find(wanted.and_then(|query| query.host.as_deref()));
     let read = |path| terraform::parse(&Source::read(path, MAX_SCHEMA_BYTES)?, wanted);
     let version = wanted.and_then(|query| query.version.clone());
+    let asked = |provider, executable: &Path| {
+        facts::ask(executable, &provider, sources, reporter).map(|facts| (provider, facts))
+    };
     match (binary, schema, wanted) {
         (Some(binary), schema, _) => {
             let origin = Origin::Binary { path: binary_setting(binary, root), checksum: cli::checksum(binary)? };
             let version = version.or_else(|| cli::named_version(binary));
-            let provider = match schema {
-                Some(schema) => read(schema)?,
-                None => InterruptHold::around(|| cli::from_executable(&tool()?, binary, wanted))?,
+            let (provider, facts) = match schema {
+                Some(schema) => asked(read(schema)?, binary)?,
+                None => InterruptHold::around(|| {
+                    let (provider, installed) = cli::from_executable(&tool()?, binary, wanted)?;
+                    asked(provider, &installed.executable)
+                })?,
             };
-            Ok(Release { provider, pin: Pin { version, origin } })
+            Ok(Release { provider, facts, pin: Pin { version, origin } })
         }
         (None, Some(schema), _) => {
-            Ok(Release { provider: read(schema)?, pin: Pin { version, origin: Origin::Unknown } })
+            Ok(Release { provider: read(schema)?, facts: None, pin: Pin { version, origin: Origin::Unknown } })
         }
         (None, None, Some(query)) => {
-            let Fetched { provider, version, checksums, .. } = fetch(&tool()?, query, root, reporter)?;
-            Ok(Release { provider, pin: Pin { version: Some(version), origin: Origin::Packages { checksums } } })
+            let _hold = InterruptHold::start();
+            let Fetched { provider, version, checksums, installed, .. } = fetch(&tool()?, query, root, reporter)?;
+            let (provider, facts) = asked(provider, &installed.executable)?;
+            Ok(Release { provider, facts, pin: Pin { version: Some(version), origin: Origin::Packages { checksums } } })
         }
         (None, None, None) => Err(Error::new("no provider was given")
             .hint("give an address such as `hashicorp/random@3.9.0`, `--schema FILE` or `--provider-binary FILE`")),
@@ -112,7 +123,7 @@ fn fetch(tool: &Tool, query: &Query, root: &Path, reporter: &dyn Reporter) -> Re
     let mut mirrors = build_mirrors(root);
     let only_here = Some(resolved(Path::new(LOCAL_MIRROR))).filter(|here| !mirrors.contains(here));
     mirrors.extend(only_here.clone());
-    let fetched = InterruptHold::around(|| cli::from_release(tool, query, &mirrors))?;
+    let fetched = cli::from_release(tool, query, &mirrors)?;
     if query.version.is_none() {
         // The generated bump script reads this line.
         reporter.note(&format!("the newest version is {}", fetched.version));

@@ -19,6 +19,7 @@ pub struct Options {
     pub name: Option<String>,
     pub repository: Option<String>,
     pub languages: Option<Vec<Language>>,
+    pub precise: bool,
     pub runtime: Runtime,
     /// Take the modules that the names suggest.
     pub modules: bool,
@@ -40,6 +41,9 @@ pub fn run(options: Options, reporter: &dyn Reporter) -> Result<Created> {
 
     let mut config = ConfigFile::starter(&name, address)?;
     config.set("plugin", "runtime", options.runtime.name())?;
+    if options.precise {
+        config.set("package", "precise-types", true)?;
+    }
     if let Some(url) = repository {
         config.set("package", "repository", url)?;
     }

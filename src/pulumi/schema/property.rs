@@ -93,6 +93,9 @@ impl Serialize for PropertySpec<'_> {
         if property.secret {
             map.serialize_entry("secret", &true)?;
         }
+        if property.replaces && self.list.with_defaults {
+            map.serialize_entry("willReplaceOnChanges", &true)?;
+        }
         map.end()
     }
 }

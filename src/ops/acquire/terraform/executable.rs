@@ -40,6 +40,11 @@ fn name_parts(path: &Path) -> impl Iterator<Item = &str> {
     name.trim_end_matches(".exe").strip_prefix(PREFIX).into_iter().flat_map(|rest| rest.split('_'))
 }
 
+/// Whether a file has the name of a provider's executable.
+pub(super) fn is_named_so(path: &Path) -> bool {
+    name_parts(path).next().is_some()
+}
+
 /// The version that an executable's file name gives, if any.
 pub fn named_version(path: &Path) -> Option<Version> {
     parse_version(name_parts(path).nth(1)?).ok()

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 use semver::Version;
 use serde_json::json;
+use walkdir::{DirEntry, WalkDir};
 
 pub use executable::{checksum, named_version};
 pub use mirrors::LOCAL_MIRROR;
@@ -32,6 +33,13 @@ pub struct Fetched {
     pub checksums: Vec<String>,
     /// The filesystem mirrors that its packages are in.
     pub mirrors: Vec<PathBuf>,
+    pub installed: Installed,
+}
+
+/// The executable that gave a schema. It is in a temporary folder, which lasts as long as this does.
+pub struct Installed {
+    pub executable: PathBuf,
+    _dir: tempfile::TempDir,
 }
 
 /// Installs a release, or the newest if `query` has no version.
@@ -56,22 +64,24 @@ pub fn from_release(tool: &Tool, query: &Query, local_mirrors: &[PathBuf]) -> Re
         tool.output(command, "read the mirror's packages for other platforms")?;
     }
     let checksums = folder.selection()?.checksums.into_iter().collect();
-    Ok(Fetched { provider: folder.schema(&address)?, version, checksums, mirrors: seen.into_keys().collect() })
+    let provider = folder.schema(&address)?;
+    Ok(Fetched { provider, version, checksums, mirrors: seen.into_keys().collect(), installed: folder.installed()? })
 }
 
 /// Reads the schema of an executable that is in no registry. Without `query`, its file name says which provider it is.
-pub fn from_executable(tool: &Tool, path: &Path, query: Option<&Query>) -> Result<Provider> {
+pub fn from_executable(tool: &Tool, path: &Path, query: Option<&Query>) -> Result<(Provider, Installed)> {
     let address = executable::address(path, query)?;
     let any_version = Version::new(1, 0, 0);
     let folder = Folder::new(tool, &Query::from(&address))?;
     let mirror = folder.path().join("mirror");
     executable::place(path, &mirror, &address, &any_version, &tool.platform(folder.path())?)?;
     folder.init(&[mirror])?;
-    folder.schema(&address).map_err(|error| {
+    let provider = folder.schema(&address).map_err(|error| {
         error
             .at(path.display())
             .hint("check that the file is a Terraform provider, unpacked and built for this machine")
-    })
+    })?;
+    Ok((provider, folder.installed()?))
 }
 
 /// Adds what to try, and what the local mirrors do hold of a provider with that name.
@@ -155,6 +165,17 @@ impl<'a> Folder<'a> {
             version: terraform::parse_version(&all(r#"(?m)^\s*version\s*= "(.+)""#).pop().ok_or_else(unlisted)?)?,
             checksums: all(r#""((?:h1|zh):[^"]+)""#).into_iter().collect(),
         })
+    }
+
+    /// `init` puts the package, or a link to it, at `HOST/NAMESPACE/TYPE/VERSION/PLATFORM` below its providers.
+    fn installed(self) -> Result<Installed> {
+        let packages = WalkDir::new(self.path().join(".terraform/providers")).follow_links(true);
+        let mut files = packages.min_depth(6).max_depth(6).sort_by_file_name().into_iter().flatten();
+        let executable = files.find(|file| file.file_type().is_file() && executable::is_named_so(file.path()));
+        let executable = executable.map(DirEntry::into_path).ok_or_else(|| {
+            Error::new(format!("`{}` installed no executable of `{}`", self.tool.name(), self.wanted))
+        })?;
+        Ok(Installed { executable, _dir: self.dir })
     }
 
     fn schema(&self, address: &Address) -> Result<Provider> {
