@@ -47,7 +47,14 @@ impl Snapshot {
     pub const FACTS: &str = ".tfbridge/upstream-facts.json";
 
     pub fn new(provider: Provider) -> Self {
-        Self { provider, version: None, superseded: false, go_mod: None, docs: Docs::default(), facts: Facts::default() }
+        Self {
+            provider,
+            version: None,
+            superseded: false,
+            go_mod: None,
+            docs: Docs::default(),
+            facts: Facts::default(),
+        }
     }
 
     /// `stand_in` takes the place of a stored schema that is lost.

@@ -9,7 +9,7 @@ use super::session::{Budget, Session};
 use super::tree::{self, Leaf, Node};
 use super::validate::Validation;
 use super::wire::Subject;
-use super::{EntityFacts, Fact, Facts};
+use crate::terraform::facts::{EntityFacts, Fact, Facts};
 use crate::terraform::{Block, Provider};
 
 /// A call takes time in proportion to the entity's properties. An entity gets this many, divided by their number.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rmpv::Value;
 
-use super::EntityFacts;
 use super::answers::{self, Listed};
 use super::session::{Session, Silence};
 use super::tree::{self, Collection, Leaf, Node, Sample, is_within};
 use super::wire::{Diagnostic, Subject};
+use crate::terraform::facts::EntityFacts;
 
 /// Of each kind and entity, the shallowest are asked. A marker holds its question's number, so this bounds its length.
 const MAX_QUESTIONS: usize = 2000;

@@ -1,25 +1,10 @@
 //! What a provider knows but its schema does not say: integers, allowed values, one-item limits, defaults, what forces
 //! a replacement, and why something is deprecated.
-//!
-//! We learn them by asking the provider's executable to validate and plan made-up values, and reading its answers.
-//! The provider is never configured, and never asked to read, apply or import.
-
-mod answers;
-mod ask;
-mod grpc;
-mod plan;
-mod process;
-mod session;
-mod tree;
-mod validate;
-mod wire;
 
 use std::collections::BTreeMap;
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
-
-pub use ask::{ask, steps};
 
 /// All that was learnt of one provider, by Terraform name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -97,7 +82,7 @@ impl Facts {
         if parts.is_empty() { "no facts".to_owned() } else { parts.join(", ") }
     }
 
-    fn entities(&self) -> impl Iterator<Item = &EntityFacts> {
+    pub fn entities(&self) -> impl Iterator<Item = &EntityFacts> {
         std::iter::once(&self.provider).chain(self.resources.values()).chain(self.data_sources.values())
     }
 }
@@ -108,12 +93,12 @@ impl EntityFacts {
     }
 
     /// Whether it is still open if the number at `path` takes a fraction.
-    fn lacks_number_type(&self, path: &str) -> bool {
+    pub fn lacks_number_type(&self, path: &str) -> bool {
         !self.properties.get(path).is_some_and(|fact| fact.integer || fact.fraction)
     }
 
     /// The record of a path, to add a fact to.
-    fn at(&mut self, path: &str) -> &mut Fact {
+    pub fn at(&mut self, path: &str) -> &mut Fact {
         self.properties.entry(path.to_owned()).or_default()
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rmpv::Value;
 
-use super::EntityFacts;
 use super::session::Session;
 use super::tree::{self, Collection, Leaf, Node, Sample, is_within};
 use super::wire::Plan;
+use crate::terraform::facts::EntityFacts;
 
 /// Deeper blocks are left out of a plan: a schema that nests itself would make every plan slow.
 const MAX_DEPTH: usize = 6;

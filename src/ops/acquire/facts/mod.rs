@@ -1,4 +1,17 @@
 //! Asks upstream's executable for what its schema does not say, and stores the answers.
+//!
+//! We have it validate and plan made-up values, and read what it says. The provider is never configured, and never
+//! asked to read, apply or import.
+
+mod answers;
+mod grpc;
+mod plan;
+mod process;
+mod session;
+mod survey;
+mod tree;
+mod validate;
+mod wire;
 
 use std::env;
 use std::path::Path;
@@ -10,7 +23,7 @@ use crate::ops::Reporter;
 use crate::plan::InterruptHold;
 use crate::project::{Project, Snapshot};
 use crate::terraform::Provider;
-use crate::terraform::facts::{self, Facts};
+use crate::terraform::facts::Facts;
 
 /// The variable that gives the seconds after which a call counts as a hang.
 const TIMEOUT: &str = "TFBRIDGE_FACTS_TIMEOUT";
@@ -29,8 +42,8 @@ pub(super) fn ask(
     let timeout = timeout()?;
     // A provider ignores Ctrl-C, so we must live to end it.
     let hold = InterruptHold::start();
-    let progress = reporter.progress("Asking the provider", facts::steps(provider), "steps");
-    let asked = facts::ask(executable, provider, timeout, &progress, &|| hold.check().is_err());
+    let progress = reporter.progress("Asking the provider", survey::steps(provider), "steps");
+    let asked = survey::ask(executable, provider, timeout, &progress, &|| hold.check().is_err());
     drop(progress);
     hold.check()?;
     asked.gaps.iter().for_each(|gap| reporter.note(gap));
