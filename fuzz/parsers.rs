@@ -9,6 +9,7 @@ use tfbridge::fuzzing;
 static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("FUZZ_PARSER").as_deref() {
     Ok("address") => fuzzing::address,
     Ok("docs") => fuzzing::docs,
+    Ok("example") => fuzzing::example,
     Ok("go-mod") => fuzzing::go_mod,
     Ok("log") => fuzzing::log,
     Ok("schema") => fuzzing::schema,

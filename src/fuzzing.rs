@@ -4,6 +4,8 @@ use crate::emit::Emitter;
 use crate::gomod::{self, GoMod, diagnose};
 use crate::model::{self, Unmatched};
 use crate::project::{ConfigFile, Project, Snapshot};
+use crate::sdk::Sdks;
+use crate::terraform::docs::{Page, Part, Section};
 use crate::terraform::{self, Address, Query};
 use crate::text::Source;
 
@@ -40,6 +42,23 @@ pub fn docs(text: &str) {
     static PROVIDER: std::sync::LazyLock<terraform::Provider> = std::sync::LazyLock::new(garden);
     terraform::docs::page::title(text);
     terraform::docs::page::parse(text, &PROVIDER.resources.get("garden_bed").expect("the example has a bed").block);
+}
+
+/// Any text as an example is converted or left out, and what is converted prints in every language, inside its fence.
+pub fn example(text: &str) {
+    let mut snapshot = Snapshot::new(garden());
+    let section = Section { level: 2, title: "Example".into(), parts: vec![Part::Hcl(text.into())] };
+    snapshot.docs.resources.insert("garden_bed".to_owned(), Page { sections: vec![section], ..Page::default() });
+    let config = ConfigFile::starter("garden", &snapshot.provider.address).expect("a valid config");
+    let project = Project::new(config, snapshot);
+    let package = model::build(&project, Unmatched::Refuse).expect("no override can fail");
+    for program in package.pages().flat_map(|page| package.examples(page)).flatten() {
+        for (language, code) in Sdks::new(&package, &project.lock.kept.sdks).programs(program) {
+            let is_fence = |line: &str| line.trim_start().starts_with("```");
+            let has_markup = ["{{%", "{{<", "<!--"].iter().any(|markup| code.contains(markup));
+            assert!(!has_markup && !code.lines().any(is_fence), "{language}:\n{code}");
+        }
+    }
 }
 
 pub fn log(text: &str) {

@@ -11,6 +11,7 @@ mod error;
 pub mod fuzzing;
 mod gomod;
 mod json;
+mod markdown;
 mod model;
 mod ops;
 mod plan;

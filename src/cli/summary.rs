@@ -1,6 +1,6 @@
 //! What `new`, `adopt` and `schema` say of a new package.
 
-use crate::emit::RENAMES;
+use crate::emit::{EXAMPLES, RENAMES, example_count};
 use crate::ops::create::Created;
 use crate::project::Project;
 use crate::terraform::Provider;
@@ -23,6 +23,7 @@ pub fn created(created: &Created) -> String {
         format!("Plugin: {} runtime. SDKs: {}.", project.config.plugin.runtime.name(), languages.join(", ")),
     ];
     facts.extend(learnt(project));
+    facts.extend(example_count(package).map(|count| format!("{count}: see {EXAMPLES}.")));
     facts.extend(unserved(&project.snapshot.provider));
     facts.extend(first_renames(renames));
     facts.extend_from_slice(advice);

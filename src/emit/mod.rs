@@ -1,5 +1,6 @@
 //! From the model to files, as data. An emitter never sees Terraform's JSON and never invents a Pulumi name.
 
+mod examples;
 pub mod go_module;
 mod inputs;
 mod plugin;
@@ -9,6 +10,8 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+pub use self::examples::{EXAMPLES, example_count};
+pub use self::repo::{EXAMPLE, REGISTRY_PAGE};
 use crate::error::Result;
 use crate::model::Package;
 use crate::plan::{Content, Output, PlannedFile};
@@ -88,6 +91,7 @@ impl<'a> Emitter<'a> {
         files.extend(plugin::files(project, package)?);
         files.extend(go_module::files(project, package)?);
         files.extend(repo?);
+        files.extend(examples::file(package));
         files.extend(sdks.into_iter().flatten());
         if !renames.is_empty() {
             files.push(PlannedFile::generated(RENAMES, move || Ok((renames.join("\n") + "\n").into_bytes())));

@@ -8,6 +8,7 @@ use super::checks::{check_module_case, settings_faults};
 use super::credentials::guessed_paths;
 use super::describe::Described;
 use super::fields::Builder;
+use super::program::ExampleCache;
 use super::publish::publish;
 use super::rules::Rules;
 use super::tokens::{self, Entry, Tokens};
@@ -102,6 +103,7 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
         config: Vec::new(),
         types: Vec::new(),
         config_types: Vec::new(),
+        example_cache: ExampleCache::default(),
         renames,
     };
     publish(&mut package, &mut config, &resource_entries, &function_entries);

@@ -1,13 +1,29 @@
-//! What is said of a resource or function as a whole: its description, its import and its deprecation.
+//! What is said of a resource or function as a whole: its description, the rest of its page, and its deprecation.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::doc::fuller;
 use super::members::deprecation;
 use super::tokens::Entry;
 use super::{Doc, Entity, Function, Mention, Resource, Token};
-use crate::terraform::docs::{Import, Page};
+use crate::markdown::fenced;
+use crate::terraform::docs::{Import, Page, Part};
 use crate::terraform::facts::EntityFacts;
+
+/// A heading of upstream's page, with what stands under it.
+pub struct Chapter {
+    /// From 2, for `##`.
+    pub level: usize,
+    pub title: Doc,
+    pub passages: Vec<Passage>,
+}
+
+pub enum Passage {
+    Text(Doc),
+    /// An example, as upstream wrote it. [`super::Package::examples`] converts those of a page.
+    Hcl(Arc<str>),
+}
 
 /// An entity whose nested types, and so whose properties, are still to be published.
 pub struct Described<'a> {
@@ -21,11 +37,15 @@ pub struct Described<'a> {
 
 impl Described<'_> {
     pub fn resource(self) -> Resource {
-        let import = self.page.and_then(|page| page.import.as_ref());
+        let import = self.page.and_then(|page| page.import.as_ref()).map(Import::parts).unwrap_or_default();
+        let mut chapters = self.chapters();
+        chapters.extend((!import.is_empty()).then(|| self.chapter(2, &"Import".into(), &import)));
+        let import: Vec<_> = import.iter().filter_map(|part| self.text(part)).collect();
         Resource {
             token: self.entry.token.clone(),
             doc: self.description(),
-            import_doc: self.doc(import.map(|import| import_text(import, &self.entry.token).into())),
+            import_doc: self.doc((!import.is_empty()).then(|| import.join("\n\n").into())),
+            chapters,
             deprecation: self.deprecation(),
             aliases: self.entry.aliases.clone(),
             csharp_name: self.entry.settings.csharp_name.clone(),
@@ -39,6 +59,7 @@ impl Described<'_> {
         Function {
             token: self.entry.token.clone(),
             doc: self.description(),
+            chapters: self.chapters(),
             deprecation: self.deprecation(),
             aliases: self.entry.aliases.clone(),
             properties: Vec::new(),
@@ -47,10 +68,34 @@ impl Described<'_> {
         }
     }
 
-    /// A page's introduction holds the schema's description, and mostly more.
     fn description(&self) -> Doc {
-        let in_schema = self.entry.block.description.clone().filter(|text| !text.trim().is_empty());
-        self.doc(self.page.and_then(|page| page.description.clone()).or(in_schema))
+        let introduction = self.page.and_then(|page| page.description.as_ref());
+        self.doc(fuller(self.entry.block.description.as_ref(), introduction).cloned())
+    }
+
+    fn chapters(&self) -> Vec<Chapter> {
+        let sections = self.page.iter().flat_map(|page| &page.sections);
+        sections.map(|section| self.chapter(section.level, &section.title, &section.parts)).collect()
+    }
+
+    fn chapter(&self, level: usize, title: &Arc<str>, parts: &[Part]) -> Chapter {
+        let passage = |part: &Part| match part {
+            Part::Hcl(code) => Passage::Hcl(Arc::clone(code)),
+            Part::Text(_) | Part::ImportIds(_) => Passage::Text(self.doc(self.text(part))),
+        };
+        Chapter {
+            level: level.clamp(2, 6),
+            title: self.doc(Some(Arc::clone(title))),
+            passages: parts.iter().map(passage).collect(),
+        }
+    }
+
+    fn text(&self, part: &Part) -> Option<Arc<str>> {
+        match part {
+            Part::Text(text) => Some(Arc::clone(text)),
+            Part::ImportIds(ids) => Some(import_commands(ids, &self.entry.token).into()),
+            Part::Hcl(_) => None,
+        }
     }
 
     fn doc(&self, text: Option<Arc<str>>) -> Doc {
@@ -75,14 +120,7 @@ impl Described<'_> {
     }
 }
 
-fn import_text(import: &Import, token: &Token) -> String {
-    let commands = import.ids.iter().map(|id| {
-        let is_plain = id.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:,=@+".contains(c));
-        let id = if is_plain { id.clone() } else { format!("'{}'", id.replace('\'', r"'\''")) };
-        format!("pulumi import {token} example {id}\n")
-    });
-    match commands.collect::<String>() {
-        commands if commands.is_empty() => import.text.clone(),
-        commands => format!("{}\n\n```sh\n{commands}```", import.text).trim_start().to_owned(),
-    }
+fn import_commands(ids: &[String], token: &Token) -> String {
+    let commands = ids.iter().map(|id| format!("pulumi import {token} example {}\n", crate::text::shell_word(id)));
+    fenced("sh", &commands.collect::<String>())
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::markdown;
+
 /// Markdown from upstream. It is arbitrary text: every emitter escapes it.
 #[derive(Clone, Debug, Default)]
 pub struct Doc {
@@ -29,7 +31,9 @@ impl Mention {
 
 impl Doc {
     pub fn new(text: Option<Arc<str>>) -> Self {
-        let text = text.map(|text| if text.contains("```") { without_hcl(&text).into() } else { text });
+        // A reader would take Terraform's language for Pulumi code.
+        let without_hcl = |text: &str| markdown::without_fences(text, |fence| markdown::is_hcl(&fence.language));
+        let text = text.map(|text| if markdown::may_have_fences(&text) { without_hcl(&text).into() } else { text });
         Self { text, mentions: Vec::new() }
     }
 
@@ -59,13 +63,8 @@ impl Doc {
     /// Records each word in backticks that `lookup` knows.
     pub(super) fn find_mentions(&mut self, lookup: impl Fn(&str) -> Option<Mention>) {
         let text = self.raw();
-        let mut ticks = text.match_indices('`').map(|(at, _)| at);
-        let mut mentions = Vec::new();
-        while let (Some(open), Some(close)) = (ticks.next(), ticks.next()) {
-            let word = open + 1..close;
-            mentions.extend(lookup(&text[word.clone()]).map(|mention| (word, mention)));
-        }
-        self.mentions = mentions;
+        self.mentions =
+            markdown::code_spans(text).filter_map(|word| Some((word.clone(), lookup(&text[word])?))).collect();
     }
 
     /// The text, with each mention as `spell` writes it.
@@ -86,16 +85,12 @@ impl Doc {
     }
 }
 
-/// Drops code blocks of Terraform's language, which a reader would take for Pulumi code.
-fn without_hcl(text: &str) -> String {
-    let mut in_hcl = false;
-    let keep = |line: &&str| {
-        let language = line.trim().strip_prefix("```").map(str::to_ascii_lowercase);
-        let was_in_hcl = in_hcl;
-        if let Some(language) = language {
-            in_hcl = !in_hcl && matches!(language.trim(), "hcl" | "hcl-terraform" | "terraform" | "tf");
-        }
-        !was_in_hcl && !in_hcl
-    };
-    text.split_inclusive('\n').filter(keep).collect()
+/// Of what the schema and upstream's docs say of one thing, that which says more.
+pub fn fuller<'a>(in_schema: Option<&'a Arc<str>>, in_docs: Option<&'a Arc<str>>) -> Option<&'a Arc<str>> {
+    let in_schema = in_schema.filter(|text| !text.trim().is_empty());
+    let letters = |text: &str| markdown::without_fences(text, |_| true).chars().filter(|c| c.is_alphanumeric()).count();
+    match (in_schema, in_docs) {
+        (Some(schema), Some(docs)) if letters(docs) > letters(schema) => in_docs,
+        _ => in_schema.or(in_docs),
+    }
 }

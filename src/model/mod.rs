@@ -13,6 +13,7 @@ mod members;
 mod metadata;
 mod names;
 mod package;
+pub mod program;
 mod publish;
 mod rules;
 mod suggest;
@@ -22,6 +23,7 @@ mod usage;
 
 pub use build::{Unmatched, build};
 pub use credentials::{Credential, credentials};
+pub use describe::{Chapter, Passage};
 pub use doc::{Doc, Mention};
 pub use entity::{AutoName, Entity, Field, IdSource, Object, Shape};
 pub use inflect::{plural, singular};

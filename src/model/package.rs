@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Index;
 
-use super::{Doc, Entity, Literal, Metadata, Section};
+use super::program::ExampleCache;
+use super::{Chapter, Doc, Entity, Literal, Metadata, Section};
 
 pub struct Package {
     pub meta: Metadata,
@@ -20,6 +21,7 @@ pub struct Package {
     pub config_types: Vec<TypeId>,
     /// Names that differ from the usual rule, one sentence each.
     pub renames: Vec<String>,
+    pub(super) example_cache: ExampleCache,
 }
 
 impl Package {
@@ -73,6 +75,8 @@ pub struct Resource {
     pub doc: Doc,
     /// Upstream's instructions for import, as Markdown with `pulumi import` commands.
     pub import_doc: Doc,
+    /// Upstream's page after `doc`, its examples and its import section among it.
+    pub chapters: Vec<Chapter>,
     pub deprecation: Option<String>,
     /// Tokens that the resource had before.
     pub aliases: Vec<String>,
@@ -87,6 +91,8 @@ pub struct Resource {
 pub struct Function {
     pub token: Token,
     pub doc: Doc,
+    /// Upstream's page after `doc`.
+    pub chapters: Vec<Chapter>,
     pub deprecation: Option<String>,
     /// The tokens of its deprecated copies.
     pub aliases: Vec<String>,

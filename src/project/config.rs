@@ -109,6 +109,19 @@ pub struct UpstreamConfig {
     pub license: Option<String>,
     /// Where the provider's source is, for that notice.
     pub repository: Option<String>,
+    /// Where a bump finds the provider's Markdown docs: a path from this file, or the URL of a Git repository.
+    pub docs: Option<String>,
+}
+
+impl UpstreamConfig {
+    /// `repository`, or else the only one from which the public registries take a provider of this address.
+    pub fn source_repository(&self) -> Option<String> {
+        let Address { host, namespace, name } = &self.address;
+        let is_public = ["registry.terraform.io", "registry.opentofu.org"].contains(&host.as_str());
+        self.repository
+            .clone()
+            .or_else(|| is_public.then(|| format!("https://github.com/{namespace}/terraform-provider-{name}")))
+    }
 }
 
 /// The generated Go plugin.

@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::names::{Key, Name, Namer};
-use crate::model::{Metadata, Package, Usage};
+use crate::model::program::Program;
+use crate::model::{Metadata, Package, Parent, Usage};
 use crate::plan::PlannedFile;
 use crate::templates::Templates;
 
@@ -76,8 +77,13 @@ pub trait Sdk: Send + Sync {
     /// The files below `sdk/`.
     fn files(&self) -> Vec<PlannedFile<'_>>;
 
-    /// A whole program that creates `package.resources[resource]` from its required inputs.
-    fn example(&self, resource: usize) -> String;
+    /// The source of a program that uses only this package.
+    fn program(&self, program: &Program) -> String;
+
+    /// The example for the doc comment of `package.resources[resource]`.
+    fn example(&self, package: &Package, resource: usize) -> String {
+        self.program(package.first_example(Parent::Resource(resource)))
+    }
 
     /// The public names that do not follow from the schema alone.
     fn names(&self) -> Vec<(Key, Name)>;

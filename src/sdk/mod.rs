@@ -6,7 +6,6 @@
 // A new kind of type must fail to compile wherever it has to be spelled.
 #![warn(clippy::wildcard_enum_match_arm)]
 
-mod example;
 mod file_names;
 mod language;
 mod listing;
@@ -14,8 +13,10 @@ mod markdown;
 mod modules;
 mod names;
 mod plugin_record;
+mod print;
 mod scope;
 mod text;
+pub mod yaml;
 
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -27,6 +28,7 @@ pub use self::language::{Build, Language, Sdk};
 use self::language::{Input, languages};
 use self::names::{Key, Name, Namer};
 pub use self::names::{PublicNames, keep, moved};
+use crate::model::program::Program;
 use crate::model::{Package, Usage};
 use crate::project::KeptNames;
 
@@ -57,6 +59,12 @@ impl<'a> Sdks<'a> {
             (language, language.sdk(Input { package, usage: Arc::clone(&usage), namer }))
         };
         Self { package, sdks: package.meta.languages.par_iter().map(sdk).collect(), names: OnceLock::new() }
+    }
+
+    /// A program that uses only this package, in each language and in YAML, each after the name of its fence.
+    pub fn programs(&self, program: &Program) -> Vec<(&'static str, String)> {
+        let in_languages = self.sdks.iter().map(|(language, sdk)| (language.fence(), sdk.program(program)));
+        in_languages.chain([("yaml", yaml::print(program, &[self.package]))]).collect()
     }
 
     /// The public names that do not follow from the schema alone.

@@ -8,6 +8,7 @@ mod agreement;
 mod bad_input;
 mod config_errors;
 mod docs;
+mod examples;
 mod garden;
 mod mapping;
 mod new;

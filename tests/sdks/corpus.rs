@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::language::Language;
 use crate::repo::{Recipe, Repo, asset};
-use crate::{outline, support};
+use crate::{examples, outline, support};
 
 /// Larger than vault. Each takes a compiler minutes and gigabytes.
 const LARGE: [&str; 5] = ["aws", "azurerm", "google", "kubernetes", "oci"];
@@ -102,13 +102,6 @@ pub fn largest_providers_compile<L: Language>() {
 
 pub fn examples_type_check<L: Language>() {
     for repo in [shop(), awkward(), released("docker-4.2.0")] {
-        let schema = repo.schema();
-        let example = |(token, resource): (&String, &Value)| {
-            let description = resource["description"].as_str().unwrap_or_default();
-            let fenced = description.rsplit_once(&format!("```{}\n", L::FENCE));
-            let (_, rest) = fenced.unwrap_or_else(|| panic!("{token} has no example in {}", L::NAME));
-            rest.split_once("```").unwrap().0.to_owned()
-        };
-        L::check_examples(&repo, &schema["resources"].as_object().unwrap().iter().map(example).collect::<Vec<_>>());
+        L::check_examples(&repo, &examples::all(&repo, L::FENCE));
     }
 }

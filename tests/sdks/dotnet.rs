@@ -41,6 +41,14 @@ impl Language for Dotnet {
         run(inspect().arg("examples").arg(assembly(repo, &repo.sdk(Self::NAME))).arg(file));
     }
 
+    fn run_example(repo: &Repo, program: &str) -> Value {
+        let dir = unique_scratch("dotnet/examples");
+        fs::write(dir.join("Program.cs"), program).unwrap();
+        fs::write(dir.join("note.txt"), crate::examples::case()["file"].as_str().unwrap()).unwrap();
+        let files = [assembly(repo, &repo.sdk(Self::NAME)), dir.join("Program.cs"), asset("examples/case.json")];
+        serde_json::from_str(&run(inspect().arg("run").args(files))).unwrap()
+    }
+
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {
         run(inspect().arg("api").arg(assembly(repo, sdk))).lines().map(str::to_owned).collect()
     }

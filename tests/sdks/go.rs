@@ -27,12 +27,23 @@ impl Language for Go {
 
     fn check_examples(repo: &Repo, programs: &[String]) {
         let module = module(repo, &repo.sdk(Self::NAME));
+        // One package compiles much faster than one for each program.
+        fs::create_dir_all(module.join("examples")).unwrap();
         for (number, program) in programs.iter().enumerate() {
-            let folder = module.join(format!("examples/{number}"));
-            fs::create_dir_all(&folder).unwrap();
-            fs::write(folder.join("main.go"), program).unwrap();
+            let own = ["func main", "readFile", "toBase64"].iter().filter(|_| number > 0);
+            let program =
+                own.fold(program.clone(), |it, name| it.replace(&format!("{name}("), &format!("{name}{number}(")));
+            fs::write(module.join(format!("examples/program{number}.go")), program).unwrap();
         }
         assert_clean(repo, "examples");
+    }
+
+    fn run_example(repo: &Repo, program: &str) -> Value {
+        let folder = module(repo, &repo.sdk(Self::NAME)).join("run");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("main.go"), program).unwrap();
+        run(go(&folder).args(["build", &unoptimized(repo), "-ldflags=-s -w", "-o", "program"]));
+        crate::examples::on_engine(repo, &Command::new(folder.join("program")))
     }
 
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {

@@ -23,6 +23,9 @@ pub trait Language {
     /// Panics unless each program type-checks against the SDK.
     fn check_examples(repo: &Repo, programs: &[String]);
 
+    /// Runs a program as `examples.rs` describes, and gives the record of what it did.
+    fn run_example(repo: &Repo, program: &str) -> Value;
+
     /// One line for each public name and signature.
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String>;
 
@@ -53,6 +56,8 @@ macro_rules! suite {
             corpus::awkward_inputs_compile,
             corpus::released_providers_compile,
             corpus::examples_type_check,
+            examples::converted_examples_compile,
+            examples::example_sends_what_terraform_would,
             random_schemas::random_schemas_have_no_clash,
             behaviour::behaves_as_specified,
             behaviour::sends_every_awkward_input,

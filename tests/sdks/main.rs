@@ -11,6 +11,7 @@ mod deploy;
 mod dotnet;
 mod dotnet_only;
 mod drop_in;
+mod examples;
 mod go;
 mod go_only;
 mod hostile;

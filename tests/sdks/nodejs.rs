@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::language::{Language, Parsed};
 use crate::repo::{Repo, asset, copy_tree, observed, once, run, scratch, tfbridge, unique_scratch};
-use crate::{corpus, deploy, support};
+use crate::{corpus, deploy, examples, support};
 
 struct Node;
 
@@ -91,6 +91,12 @@ impl Language for Node {
 
     fn check_examples(repo: &Repo, programs: &[String]) {
         run(&mut tsc(&project(repo, programs).0));
+    }
+
+    fn run_example(repo: &Repo, program: &str) -> Value {
+        let (dir, _) = project(repo, &[program.to_owned()]);
+        run(tsc(&dir).args(["--noCheck", "--noEmit", "false"]));
+        examples::on_engine(repo, node().arg(asset("examples/run.js")).arg(dir.join("program0.js")))
     }
 
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::language::{Language, Parsed};
 use crate::repo::{Repo, asset, copy_tree, observed, once, run, scratch, tfbridge, unique_scratch};
-use crate::{corpus, deploy, support};
+use crate::{corpus, deploy, examples, support};
 
 struct Python;
 
@@ -87,6 +87,12 @@ impl Language for Python {
             fs::write(dir.join(format!("program{at}.py")), program).unwrap();
         }
         mypy(&repo.sdk(Self::NAME), &dir);
+    }
+
+    fn run_example(repo: &Repo, program: &str) -> Value {
+        let file = unique_scratch("python/examples").join("program.py");
+        fs::write(&file, program).unwrap();
+        examples::on_engine(repo, python(&repo.sdk(Self::NAME)).arg(asset("examples/run.py")).arg(file))
     }
 
     fn api(repo: &Repo, sdk: &Path) -> BTreeSet<String> {

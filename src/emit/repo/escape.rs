@@ -1,31 +1,6 @@
 //! Keeping text from a provider or a user as text, in each kind of file that a repo has.
 
-use std::fmt::Write;
-
-/// Words that some version of YAML reads as other than a string.
-const YAML_WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
-
-/// A YAML string, quoted unless it is a plain word.
-pub fn yaml(text: &str) -> String {
-    let plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:".contains(c))
-        && !text.ends_with(':')
-        && !YAML_WORDS.contains(&text.to_ascii_lowercase().as_str());
-    if plain {
-        return text.to_owned();
-    }
-    let mut out = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => out.extend(['\\', c]),
-            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') => {
-                let _ = write!(out, "\\u{:04x}", u32::from(c));
-            }
-            _ => out.push(c),
-        }
-    }
-    out + "\""
-}
+use crate::markdown::{without_fences, without_shortcodes};
 
 /// The words of `text` on one line.
 pub fn line(text: &str) -> String {
@@ -48,18 +23,7 @@ pub fn markdown_text(text: &str) -> String {
 
 /// Upstream's Markdown for the registry: without code blocks, which hold HCL, and without HTML or Hugo's shortcodes.
 pub fn markdown(text: &str) -> String {
-    let mut kept = Vec::new();
-    let mut fence = None;
-    for line in text.lines() {
-        let mark = ["```", "~~~"].into_iter().find(|mark| line.trim_start().starts_with(mark));
-        match (fence, mark) {
-            (None, None) => kept.push(inline(line)),
-            (None, Some(_)) => fence = mark,
-            (Some(_), _) if fence == mark => fence = None,
-            (Some(_), _) => {}
-        }
-    }
-    kept.join("\n").trim().to_owned()
+    without_fences(text, |_| true).lines().map(inline).collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 
 /// Upstream's Markdown as a cell of a table.
@@ -76,6 +40,5 @@ fn inline(line: &str) -> String {
         .enumerate()
         .map(|(index, part)| if spans && index % 2 == 1 { part.to_owned() } else { part.replace('<', "&lt;") });
     let line = parts.collect::<Vec<_>>().join(if spans { "`" } else { "&#96;" });
-    // Hugo expands shortcodes even in code.
-    line.replace("{{<", "{{ <").replace("{{%", "{{ %")
+    without_shortcodes(line).into_owned()
 }

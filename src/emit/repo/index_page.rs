@@ -1,12 +1,16 @@
 //! `docs/_index.md`, the package's first page in Pulumi's registry.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+
 use serde::Serialize;
 
 use super::escape;
 use super::view::Repo;
-use crate::model::{Package, Property, Type};
+use crate::markdown::fenced;
+use crate::model::{Field, Package, Property, Type};
 use crate::project::Project;
-use crate::sdk::Sdks;
+use crate::sdk::{Sdks, yaml};
+use crate::terraform::docs::variables_in;
 
 /// Settings nested deeper than this are left to the API reference.
 const SETTING_DEPTH: usize = 3;
@@ -22,11 +26,13 @@ pub struct IndexPage<'a> {
     chooser: String,
     programs: Vec<Program>,
     settings: Vec<Setting>,
+    has_variables: bool,
 }
 
 #[derive(Serialize)]
 struct Program {
     language: &'static str,
+    /// In its fence.
     code: String,
 }
 
@@ -34,59 +40,75 @@ struct Program {
 struct Setting {
     name: String,
     kind: String,
+    /// The environment variables that supply it, as Markdown.
+    variables: String,
     description: String,
 }
 
 impl<'a> IndexPage<'a> {
     pub fn new(repo: &'a Repo<'a>, project: &Project, package: &Package, sdks: &Sdks, yaml_example: &str) -> Self {
         let meta = &package.meta;
-        let mut programs = Vec::new();
-        if let Some(example) = &repo.example {
-            if let Some(resource) = example.resource {
-                programs
-                    .extend(sdks.iter().map(|(language, sdk)| Program::new(language.fence(), &sdk.example(resource))));
-            }
-            programs.push(Program::new("yaml", yaml_example));
-        }
+        let mut programs = repo.starter.as_ref().map(|it| sdks.programs(&it.program)).unwrap_or_default();
+        // YAML's tab is the whole project file.
+        programs.last_mut().into_iter().for_each(|(_, code)| yaml_example.clone_into(code));
+        let programs: Vec<_> =
+            programs.iter().map(|(language, code)| Program { language, code: fenced(language, code) }).collect();
         let languages: Vec<_> = programs.iter().map(|program| program.language).collect();
-        let mut settings = Vec::new();
-        list_settings(package, &package.provider.properties, "", SETTING_DEPTH, &mut settings);
+        let mut table = Table { package, variables: &project.snapshot.docs.variables, settings: Vec::new() };
+        table.add(&package.provider.properties, &package.provider.upstream.fields, "", "", SETTING_DEPTH);
+        let settings = table.settings;
         Self {
             repo,
-            front_title: escape::yaml(&escape::line(&meta.display_name)),
-            front_description: escape::yaml(&escape::line(&meta.description)),
+            front_title: yaml::scalar(&escape::line(&meta.display_name)),
+            front_description: yaml::scalar(&escape::line(&meta.description)),
             overview: escape::markdown(project.snapshot.docs.index.description.as_deref().unwrap_or_default()),
             chooser: format!("{{{{< chooser language \"{}\" >}}}}", languages.join(",")),
             programs,
+            has_variables: settings.iter().any(|setting| !setting.variables.is_empty()),
             settings,
         }
     }
 }
 
-impl Program {
-    fn new(language: &'static str, code: &str) -> Self {
-        Self { language, code: code.trim_end().to_owned() }
-    }
+struct Table<'a> {
+    package: &'a Package,
+    /// Those that upstream's page gives, by Terraform path.
+    variables: &'a BTreeMap<String, Vec<String>>,
+    settings: Vec<Setting>,
 }
 
-fn list_settings(package: &Package, properties: &[Property], parent: &str, depth: usize, out: &mut Vec<Setting>) {
-    for property in properties.iter().filter(|property| property.input) {
-        let name = format!("{parent}{}", property.name);
-        let mut kind = type_name(&property.ty);
-        for (applies, word) in [(property.required_input, ", required"), (property.secret, ", secret")] {
-            kind.extend(applies.then_some(word));
-        }
-        let mut description = property.doc.spelled(|mention| mention.name().to_owned()).into_owned();
-        if !property.env.is_empty() {
-            description += &format!("\n\nRead from `{}` if not set.", property.env.join("` or `"));
-        }
-        if property.deprecation.is_some() {
-            description.insert_str(0, "**Deprecated.**\n\n");
-        }
-        out.push(Setting { name: name.clone(), kind, description: escape::markdown_cell(&description) });
-        if let Some(id) = property.ty.object().filter(|_| depth > 1) {
-            let parent = format!("{name}{}.", element_path(&property.ty));
-            list_settings(package, &package[id].properties, &parent, depth - 1, out);
+impl Table<'_> {
+    /// `parent` and `terraform_parent` are the paths of the properties' object, with a dot after them.
+    fn add(&mut self, properties: &[Property], fields: &[Field], parent: &str, terraform_parent: &str, depth: usize) {
+        let fields: HashMap<_, _> =
+            fields.iter().filter(|field| !field.hidden).map(|field| (&field.name, field)).collect();
+        for property in properties.iter().filter(|property| property.input) {
+            let Some(field) = fields.get(&property.name) else { continue };
+            let (name, path) =
+                (format!("{parent}{}", property.name), format!("{terraform_parent}{}", field.terraform_name));
+            let mut kind = type_name(&property.ty);
+            for (applies, word) in [(property.required_input, ", required"), (property.secret, ", secret")] {
+                kind.extend(applies.then_some(word));
+            }
+            let mut description = property.doc.spelled(|mention| mention.name().to_owned()).into_owned();
+            let upstream = self.variables.get(&path).into_iter().flatten().cloned().chain(variables_in(&description));
+            let mut seen = HashSet::new();
+            let variables = property.env.iter().cloned().chain(upstream).filter(|name| seen.insert(name.clone()));
+            let variables =
+                escape::markdown_cell(&variables.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", "));
+            if property.deprecation.is_some() {
+                description.insert_str(0, "**Deprecated.**\n\n");
+            }
+            self.settings.push(Setting {
+                name: name.clone(),
+                kind,
+                variables,
+                description: escape::markdown_cell(&description),
+            });
+            if let (Some(id), Some(object), 2..) = (property.ty.object(), field.shape.object(), depth) {
+                let parent = format!("{name}{}.", element_path(&property.ty));
+                self.add(&self.package[id].properties, &object.fields, &parent, &format!("{path}."), depth - 1);
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The repo around the plugin and the SDKs: its build, workflows, notices, first docs and example.
 
 mod escape;
-mod example;
 mod index_page;
 mod settings;
 mod view;
@@ -25,7 +24,9 @@ static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| Templates::load(&FILES)
 
 /// The build program. Its Go is the same in every project.
 const BUILD_PROGRAM: &str = "tools/build";
-const EXAMPLE: &str = "example.yaml";
+pub const EXAMPLE: &str = "examples/basic/Pulumi.yaml";
+const EXAMPLE_TEMPLATE: &str = "example.yaml";
+pub const REGISTRY_PAGE: &str = "docs/_index.md";
 
 /// Paths and their templates.
 const ALWAYS: [(&str, &str); 5] = [
@@ -44,7 +45,7 @@ const SEEDED: [(&str, &str); 4] = [
     ("README.md", "README.md"),
     (".gitignore", "gitignore"),
     (".gitattributes", "gitattributes"),
-    ("examples/basic/Pulumi.yaml", EXAMPLE),
+    (EXAMPLE, EXAMPLE_TEMPLATE),
 ];
 
 pub fn files<'a>(project: &'a Project, package: &'a Package, sdks: &'a Sdks) -> Result<Vec<PlannedFile<'a>>> {
@@ -73,8 +74,8 @@ pub fn files<'a>(project: &'a Project, package: &'a Package, sdks: &'a Sdks) -> 
             json::pretty(&settings::build(project, &package.meta))
         }),
         PlannedFile::generated(".devcontainer/devcontainer.json", move || json::pretty(&container)),
-        PlannedFile::generated("docs/_index.md", move || {
-            let yaml = TEMPLATES.render(EXAMPLE, &*repo)?;
+        PlannedFile::generated(REGISTRY_PAGE, move || {
+            let yaml = TEMPLATES.render(EXAMPLE_TEMPLATE, &*repo)?;
             TEMPLATES
                 .render("index.md", &IndexPage::new(&repo, project, package, sdks, &String::from_utf8_lossy(&yaml)))
         }),

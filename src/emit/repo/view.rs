@@ -3,14 +3,12 @@
 use serde::Serialize;
 
 use super::escape;
-use super::example::Example;
-use crate::model::{Metadata, Package};
+use crate::model::program::Starter;
+use crate::model::{Metadata, Package, Parent};
 use crate::project::{Project, Runtime};
-use crate::sdk::{Build, LanguageId};
-use crate::terraform::{Address, tool_names};
+use crate::sdk::{Build, LanguageId, yaml};
+use crate::terraform::tool_names;
 use crate::text::shell_word;
-
-const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
 /// The versions that the workflows and the dev container install for the plugin. Each SDK has its own.
 #[derive(Serialize)]
@@ -41,7 +39,9 @@ pub struct Repo<'a> {
     tfbridge: Generator,
     toolchains: Toolchains,
     sdks: Vec<SdkView>,
-    pub example: Option<Example>,
+    #[serde(skip)]
+    pub starter: Option<Starter>,
+    example: Option<Example>,
     /// Shell commands.
     required_settings: Vec<String>,
 }
@@ -56,6 +56,14 @@ struct Upstream {
     repository: Option<String>,
     /// A shell word, where a bump may need upstream's source.
     clone_url: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Example {
+    name: String,
+    is_function: bool,
+    is_converted: bool,
+    yaml: String,
 }
 
 #[derive(Serialize)]
@@ -84,12 +92,8 @@ impl<'a> Repo<'a> {
         let upstream = &config.upstream;
         let linked = config.plugin.runtime == Runtime::Linked;
         let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", shell_word(url)));
-        // The public registries take a provider only from a repository of this name.
-        let Address { host, namespace, name } = &upstream.address;
-        let on_github = PUBLIC_REGISTRIES
-            .contains(&host.as_str())
-            .then(|| format!("https://github.com/{namespace}/terraform-provider-{name}"));
-        let source = upstream.repository.clone().or(on_github);
+        let source = upstream.source_repository();
+        let starter = Starter::choose(package);
         let required = package.provider.properties.iter().filter(|setting| setting.required_input);
         Self {
             name: &meta.name,
@@ -117,7 +121,13 @@ impl<'a> Repo<'a> {
             },
             toolchains: TOOLCHAINS,
             sdks: meta.languages.iter().map(|&language| SdkView::new(language, meta)).collect(),
-            example: Example::choose(package),
+            example: starter.as_ref().map(|Starter { program, subject, is_converted }| Example {
+                name: package.token(*subject).name.clone(),
+                is_function: matches!(subject, Parent::Function(_)),
+                is_converted: *is_converted,
+                yaml: yaml::print(program, &[package]).trim_end().to_owned(),
+            }),
+            starter,
             required_settings: required
                 .map(|setting| {
                     let flag = if setting.secret { " --secret" } else { "" };

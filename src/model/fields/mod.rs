@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 
 use super::Section;
+use super::doc::fuller;
 use super::facts::Known;
 use super::inflect::singular;
 use super::members::{Body, Member, Value};
@@ -103,10 +104,9 @@ impl<'a> Builder<'a> {
         Ok(draft)
     }
 
-    /// The schema's description, or else that of upstream's docs, and then what the facts add.
+    /// The fuller of the schema's description and that of upstream's docs, and then what the facts add.
     fn doc(&self, draft: &Draft, siblings: &[Draft]) -> Doc {
-        let described = draft.member.description.filter(|text| !text.trim().is_empty());
-        let text = described.or_else(|| self.page?.property(&draft.path)).cloned();
+        let text = fuller(draft.member.description, self.page.and_then(|page| page.property(&draft.path))).cloned();
         let mut doc = Doc::new(text.or_else(|| self.conventional_doc(draft).map(Into::into)));
         doc.find_mentions(|word| match siblings.binary_search_by_key(&word, |sibling| sibling.member.name) {
             // An `id` mostly means the ID that every Pulumi resource has, or another resource's.

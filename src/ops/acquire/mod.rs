@@ -23,7 +23,7 @@ pub struct Sources {
     pub schema: Option<PathBuf>,
     /// The executable of a provider that is in no registry.
     pub binary: Option<PathBuf>,
-    /// Upstream's Markdown docs.
+    /// Upstream's Markdown docs: a folder, or the URL of a Git repository.
     pub docs: Option<PathBuf>,
     /// Do not ask the executable for facts.
     pub no_facts: bool,
@@ -49,7 +49,7 @@ pub fn start(
     let mut project = Project::new(config, Snapshot::new(release.provider));
     project.snapshot.facts = release.facts.unwrap_or_default();
     release.pin.record(&mut project)?;
-    link_and_document(&mut project, sources, root, reporter)?.map_or(Ok(project), Err)
+    link_and_document(&mut project, sources, false, root, reporter)?.map_or(Ok(project), Err)
 }
 
 /// Moves a project to `release`, if there is one, and to the other sources.
@@ -61,19 +61,21 @@ pub fn update(
     reporter: &dyn Reporter,
 ) -> Result<Update> {
     let mut previous = None;
+    let has_moved = release.is_some();
     if let Some(Release { provider, facts, pin }) = release {
         previous = project.replace_provider(provider, |warning| reporter.warn(warning));
         facts::update(project, facts, &mut previous, reporter);
         pin.record(project)?;
         pin.record_in_snapshot(project, previous.is_some());
     }
-    Ok(Update { previous, conflict: link_and_document(project, sources, root, reporter)? })
+    Ok(Update { previous, conflict: link_and_document(project, sources, has_moved, root, reporter)? })
 }
 
 /// The steps that follow the schema. Returns a conflict of the Go pins, if there is one.
 fn link_and_document(
     project: &mut Project,
     sources: &Sources,
+    has_moved: bool,
     root: &Path,
     reporter: &dyn Reporter,
 ) -> Result<Option<Error>> {
@@ -81,6 +83,6 @@ fn link_and_document(
         Err(error) if error.status != Status::Finding => return Err(error),
         linked => linked.err(),
     };
-    docs::apply(sources, project, reporter)?;
+    docs::apply(sources, project, has_moved, root, reporter)?;
     Ok(conflict)
 }

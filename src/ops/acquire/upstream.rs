@@ -55,7 +55,7 @@ pub fn obtain(wanted: Option<&Query>, sources: &Sources, root: &Path, reporter: 
     };
     match (binary, schema, wanted) {
         (Some(binary), schema, _) => {
-            let origin = Origin::Binary { path: binary_setting(binary, root), checksum: cli::checksum(binary)? };
+            let origin = Origin::Binary { path: path_setting(binary, root), checksum: cli::checksum(binary)? };
             let version = version.or_else(|| cli::named_version(binary));
             let (provider, facts) = match schema {
                 Some(schema) => asked(read(schema)?, binary)?,
@@ -136,8 +136,8 @@ fn fetch(tool: &Tool, query: &Query, root: &Path, reporter: &dyn Reporter) -> Re
     Ok(fetched)
 }
 
-/// The path of an executable as the config holds it: relative if it is in or beside the project, so that clones find it.
-fn binary_setting(path: &Path, project: &Path) -> String {
+/// A path as the config holds it: relative if it is in or beside the project, so that clones find it.
+pub(super) fn path_setting(path: &Path, project: &Path) -> String {
     let (path, project) = (resolved(path), resolved(project));
     let relative = project.ancestors().take(2).zip(["", ".."]).find_map(|(base, way_up)| {
         base.parent()?;

@@ -1,5 +1,6 @@
 //! `regenerate`: changes a project's inputs, then its files.
 
+mod example;
 mod report;
 
 use std::collections::HashSet;
@@ -99,6 +100,7 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     let report = Report { is_first_curation, ..report };
     if report.written {
         write(comparison, &dir, &config_before, reporter)?;
+        example::warn_if_stale(&dir.root, &package, reporter);
     } else {
         drop(comparison);
     }

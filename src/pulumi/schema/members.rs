@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::property::{Context, Properties, csharp_name, described};
+use crate::markdown::without_shortcodes;
 use crate::model::{Parent, Property, TypeId};
 
 #[derive(Serialize)]
@@ -99,7 +100,7 @@ pub struct ResourceSpec<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     aliases: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    deprecation_message: Option<&'a str>,
+    deprecation_message: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<Value>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -121,7 +122,7 @@ impl<'a> ResourceSpec<'a> {
             required_inputs: inputs.names(|property| property.required_input),
             state_inputs: Some(ObjectSpec::new(outputs, |_| false)),
             aliases: resource.aliases.iter().map(|token| json!({ "type": token })).collect(),
-            deprecation_message: resource.deprecation.as_deref(),
+            deprecation_message: resource.deprecation.as_deref().map(without_shortcodes),
             language: at.and_then(|at| context.csharp.class(at)).map(csharp_name),
             methods: BTreeMap::new(),
         }
@@ -143,27 +144,26 @@ impl<'a> ResourceSpec<'a> {
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum FunctionSpec<'a> {
     DataSource {
-        #[serde(skip_serializing_if = "str::is_empty")]
-        description: Cow<'a, str>,
+        description: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         inputs: Option<Box<ObjectSpec<'a>>>,
         outputs: Box<ObjectSpec<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        deprecation_message: Option<&'a str>,
+        deprecation_message: Option<Cow<'a, str>>,
     },
     Method(Value),
 }
 
 impl<'a> FunctionSpec<'a> {
-    pub fn new(context: Context<'a>, at: usize) -> Self {
+    pub fn new(context: Context<'a>, at: usize, description: &'a str) -> Self {
         let function = &context.package.functions[at];
         let inputs = Properties::inputs(context, Parent::Function(at));
         let outputs = Properties::outputs(context, Parent::Function(at));
         Self::DataSource {
-            description: described(&function.doc),
+            description,
             inputs: (!inputs.is_empty()).then(|| Box::new(ObjectSpec::new(inputs, |property| property.required_input))),
             outputs: Box::new(ObjectSpec::new(outputs, |property| property.required_output)),
-            deprecation_message: function.deprecation.as_deref(),
+            deprecation_message: function.deprecation.as_deref().map(without_shortcodes),
         }
     }
 

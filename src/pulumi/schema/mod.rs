@@ -1,19 +1,21 @@
 //! The Pulumi package schema.
 
 mod members;
+mod page;
 mod property;
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::model::{Package, Resource, TypeId};
+use crate::model::{Package, Parent, TypeId};
 use crate::plan::Output;
 use crate::sdk::{LanguageId, Sdks, StatedNames};
 use members::{ConfigSpec, FunctionSpec, ObjectSpec, ResourceSpec};
-use property::{Context, described};
+use property::Context;
 
 /// Down to a line per property of a resource or type.
 const INDENTED_LEVELS: usize = 4;
@@ -25,14 +27,16 @@ pub fn render(package: &Package, sdks: &Sdks, out: &mut Output) -> Result<()> {
     let mut types: Vec<_> = (0..package.types.len()).map(TypeId).collect();
     types.sort_unstable_by_key(|&id| &package[id].token.text);
 
-    let resources = package.resources.iter().enumerate().map(|(index, resource)| {
-        (&resource.token.text, ResourceSpec::new(context, Some(index), resource_description(resource, index, sdks)))
-    });
-    let functions = package
-        .functions
-        .iter()
-        .enumerate()
-        .map(|(at, function)| (&function.token.text, FunctionSpec::new(context, at)));
+    let resource_pages: Vec<_> = (package.resources.par_iter().enumerate())
+        .map(|(at, resource)| page::description(package, sdks, Parent::Resource(at), &resource.doc))
+        .collect();
+    let function_pages: Vec<_> = (package.functions.par_iter().enumerate())
+        .map(|(at, function)| page::description(package, sdks, Parent::Function(at), &function.doc))
+        .collect();
+    let resources = (package.resources.iter().enumerate())
+        .map(|(at, resource)| (&resource.token.text, ResourceSpec::new(context, Some(at), resource_pages[at].clone())));
+    let functions = (package.functions.iter().enumerate())
+        .map(|(at, function)| (&function.token.text, FunctionSpec::new(context, at, &function_pages[at])));
     let spec = PackageSpec {
         name: &meta.name,
         display_name: &meta.display_name,
@@ -91,20 +95,4 @@ impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize f
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.clone())
     }
-}
-
-/// In the sections and the code chooser that Pulumi's registry renders.
-fn resource_description(resource: &Resource, index: usize, sdks: &Sdks) -> String {
-    let mut text = described(&resource.doc).trim_end().to_owned();
-    if !sdks.is_empty() {
-        text.push_str("\n\n## Example Usage\n\n<!--Start PulumiCodeChooser -->\n");
-        for (language, sdk) in sdks.iter() {
-            text.extend(["```", language.fence(), "\n", sdk.example(index).trim_end(), "\n```\n"]);
-        }
-        text.push_str("<!--End PulumiCodeChooser -->");
-    }
-    if !resource.import_doc.is_empty() {
-        text.extend(["\n\n## Import\n\n", &described(&resource.import_doc)]);
-    }
-    text.trim_start().to_owned()
 }

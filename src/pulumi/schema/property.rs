@@ -6,11 +6,12 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::markdown::without_shortcodes;
 use crate::model::{Doc, Package, Parent, Property, Type};
 use crate::sdk::StatedNames;
 
 pub fn described(doc: &Doc) -> Cow<'_, str> {
-    doc.spelled(|mention| mention.name().to_owned())
+    without_shortcodes(doc.spelled(|mention| mention.name().to_owned()))
 }
 
 pub fn csharp_name(name: &str) -> Value {
@@ -85,7 +86,7 @@ impl Serialize for PropertySpec<'_> {
             map.serialize_entry("defaultInfo", &json!({ "environment": property.env }))?;
         }
         if let Some(message) = &property.deprecation {
-            map.serialize_entry("deprecationMessage", message)?;
+            map.serialize_entry("deprecationMessage", &without_shortcodes(message))?;
         }
         if let Some(name) = self.list.context.csharp.member(self.list.parent, property) {
             map.serialize_entry("language", &csharp_name(name))?;

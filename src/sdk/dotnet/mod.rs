@@ -1,8 +1,8 @@
 //! The .NET SDK: a namespace per module, and a file per resource or function with the types that it owns.
 
 mod classes;
-mod example;
 mod names;
+mod program;
 mod project;
 mod stated;
 mod types;
@@ -20,6 +20,7 @@ use serde_json::{Value, json};
 use self::names::{Names, identifier};
 pub use self::stated::StatedNames;
 use crate::error::Result;
+use crate::model::program::Program;
 use crate::model::{Doc, Metadata, Package, Token, TypeId};
 use crate::plan::{Output, PlannedFile};
 use crate::sdk::file_names::FileNames;
@@ -169,8 +170,8 @@ impl Sdk for Dotnet<'_> {
         listing.finish()
     }
 
-    fn example(&self, resource: usize) -> String {
-        example::program(self, resource)
+    fn program(&self, program: &Program) -> String {
+        program::print(program, &[self])
     }
 
     fn names(&self) -> Vec<(Key, Name)> {

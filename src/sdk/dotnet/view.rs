@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::classes::{CLASS, MEMBER, Member, OutputClass, reader};
 use super::types::{Form, Place};
 use super::xml::Comment;
-use super::{Dotnet, TEMPLATES, example};
+use super::{Dotnet, TEMPLATES};
 use crate::error::Result;
 use crate::model::{Owner, Parent, Property, Token, Type, TypeId};
 use crate::plan::Output;
+use crate::sdk::Sdk;
 use crate::sdk::text::quoted;
 use crate::templates::Gap;
 
@@ -91,7 +92,7 @@ impl Dotnet<'_> {
             doc = doc.element(&["remarks"], &format!("## Import\n\n{}", self.spelled(&resource.import_doc)));
         }
         if let Some(index) = index {
-            doc = doc.element(&["example", "code"], &example::program(self, index));
+            doc = doc.element(&["example", "code"], &self.example(self.package, index));
         }
         let view = Resource {
             name,

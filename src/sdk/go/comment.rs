@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use crate::markdown::fences;
 use crate::sdk::text::lines;
 
 #[derive(Default)]
@@ -16,16 +17,16 @@ pub struct Comment {
 impl Comment {
     /// Adds Markdown, word for word.
     pub fn markdown(&mut self, text: &str) {
-        for paragraph in paragraphs(text) {
+        for (_, paragraph) in paragraphs(text) {
             self.paragraph(&paragraph);
         }
     }
 
     /// Adds Markdown, without the fences around its code.
     pub fn unfenced(&mut self, text: &str) {
-        for paragraph in paragraphs(text) {
+        for (is_fenced, paragraph) in paragraphs(text) {
             match &paragraph[..] {
-                [open, code @ .., close] if is_fence(open) && is_fence(close) && starts_as_code(code) => {
+                [open, code @ .., close] if is_fenced && open.starts_with(&**close) && starts_as_code(code) => {
                     self.code(code)
                 }
                 _ => self.paragraph(&paragraph),
@@ -96,29 +97,27 @@ impl Comment {
     }
 }
 
-/// The runs of lines between blank ones. A fenced block is one run, whatever it holds.
-fn paragraphs(text: &str) -> Vec<Vec<Cow<'_, str>>> {
-    let mut paragraphs = vec![Vec::new()];
-    let mut fenced = false;
-    for line in lines(text) {
-        let fence = is_fence(&line);
-        if !fenced && (fence || line.is_empty()) {
-            paragraphs.push(Vec::new());
+/// The runs of lines between blank ones, each after whether it is fenced. A fenced block is one run, whatever it holds.
+fn paragraphs(text: &str) -> Vec<(bool, Vec<Cow<'_, str>>)> {
+    let prose = |text| {
+        let mut runs = vec![(false, Vec::new())];
+        for line in lines(text) {
+            match runs.last_mut() {
+                Some((_, run)) if !line.is_empty() => run.push(line),
+                _ => runs.push((false, Vec::new())),
+            }
         }
-        if let Some(last) = paragraphs.last_mut().filter(|_| fenced || !line.is_empty()) {
-            last.push(line);
-        }
-        if fenced && fence {
-            paragraphs.push(Vec::new());
-        }
-        fenced ^= fence;
+        runs
+    };
+    let (mut paragraphs, mut done) = (Vec::new(), 0);
+    for fence in fences(text) {
+        paragraphs.extend(prose(&text[done..fence.range.start]));
+        done = fence.range.end;
+        paragraphs.push((true, lines(&text[fence.range]).collect()));
     }
-    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.extend(prose(&text[done..]));
+    paragraphs.retain(|(_, paragraph)| !paragraph.is_empty());
     paragraphs
-}
-
-fn is_fence(line: &str) -> bool {
-    line.trim_start().strip_prefix("```").is_some_and(|rest| !rest.trim_start_matches('`').contains('`'))
 }
 
 /// Whether gofmt takes the lines for code when they are indented, and not for a list.

@@ -1,11 +1,11 @@
 //! The Go SDK: a package per module, and in it a file per resource or function with the types that it owns.
 
 mod comment;
-mod example;
 mod fields;
 mod forms;
 mod members;
 mod names;
+mod program;
 mod resource;
 mod types;
 mod view;
@@ -23,6 +23,7 @@ use self::forms::Forms;
 use self::names::{CONFIG, Names};
 use crate::emit::go_module;
 use crate::error::Result;
+use crate::model::program::Program;
 use crate::model::{Doc, Mention, Metadata, Package, Token, TypeId, Usage};
 use crate::plan::{Output, PlannedFile};
 use crate::sdk::file_names::FileNames;
@@ -213,8 +214,8 @@ impl Sdk for Go<'_> {
         listing.finish()
     }
 
-    fn example(&self, resource: usize) -> String {
-        example::program(self, resource)
+    fn program(&self, program: &Program) -> String {
+        program::print(program, &[self])
     }
 
     fn names(&self) -> Vec<(Key, Name)> {

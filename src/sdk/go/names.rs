@@ -187,10 +187,14 @@ pub fn exported(name: &str) -> Cow<'_, str> {
     if name.starts_with(|c: char| c.is_ascii_uppercase()) { name } else { format!("X{name}").into() }
 }
 
+pub fn is_keyword(name: &str) -> bool {
+    KEYWORDS.split(' ').any(|word| word == name)
+}
+
 /// The name in a module's package clause.
 pub fn package_name(module: &str) -> String {
     let name = module.to_ascii_lowercase();
-    if KEYWORDS.split(' ').any(|word| word == name) || name == "main" || name == "init" { name + "_" } else { name }
+    if is_keyword(&name) || name == "main" || name == "init" { name + "_" } else { name }
 }
 
 /// A file's name without `_`, after which Go would read `test` or a platform.

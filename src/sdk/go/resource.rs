@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::comment::Comment;
 use super::fields::{Defaults, Getter, Member};
 use super::view::{Collection, collection};
-use super::{Go, TEMPLATES, example};
+use super::{Go, TEMPLATES};
 use crate::error::Result;
 use crate::model::{Parent, Property, TypeId};
 use crate::plan::Output;
+use crate::sdk::Sdk;
 use crate::sdk::text::quoted;
 use crate::templates::Gap;
 
@@ -136,7 +137,7 @@ impl Go<'_> {
         }
         if let Some(index) = index {
             comment.heading("Example");
-            comment.code(&example::program(self, index).lines().collect::<Vec<_>>());
+            comment.code(&self.example(self.package, index).lines().collect::<Vec<_>>());
         }
         if !resource.import_doc.is_empty() {
             comment.heading("Import");

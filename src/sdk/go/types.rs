@@ -17,7 +17,7 @@ pub fn expressible(ty: &Type) -> &Type {
 }
 
 /// Whether the optional form of the type is a pointer. The others can be nil as they are.
-fn needs_pointer(ty: &Type) -> bool {
+pub fn needs_pointer(ty: &Type) -> bool {
     match ty {
         Type::Bool | Type::Integer | Type::Number | Type::String | Type::Object(_) => true,
         Type::Any | Type::List(_) | Type::Map(_) => false,

@@ -7,6 +7,7 @@ use super::names::is_inherited;
 use super::syntax::{comment, key, property_comment, spell};
 use super::types::{Form, Interface};
 use crate::model::{Owner, Property, Resource, Type};
+use crate::sdk::Sdk;
 use crate::sdk::markdown::resource_page;
 use crate::sdk::text::{literal, quoted, quoted_list, setting_kind};
 
@@ -88,7 +89,7 @@ impl Node<'_> {
             None => (Owner::Provider, &self.package.provider, &self.names.provider),
         };
         let page = match at {
-            Some(at) => resource_page(resource, spell, "typescript", &self.program(at)).into(),
+            Some(at) => resource_page(resource, spell, "typescript", &self.example(self.package, at)).into(),
             None => resource.doc.spelled(spell),
         };
         let (mut outputs, mut args, mut state, mut demanded) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());

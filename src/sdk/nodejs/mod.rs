@@ -2,10 +2,10 @@
 
 mod aliases;
 mod entities;
-mod example;
 mod indexes;
 mod manifest;
 mod names;
+mod program;
 mod syntax;
 mod types;
 
@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 use self::names::Names;
 use crate::error::Result;
+use crate::model::program::Program;
 use crate::model::{Metadata, Owner, Package, Usage};
 use crate::plan::{Output, PlannedFile};
 use crate::sdk::language::{Build, Input, Language, Sdk};
@@ -146,7 +147,7 @@ impl Node<'_> {
     }
 
     fn readme(&self) -> Result<Vec<u8>> {
-        let example = (!self.package.resources.is_empty()).then(|| self.program(0));
+        let example = (!self.package.resources.is_empty()).then(|| self.example(self.package, 0));
         TEMPLATES.render("README.md", &Readme::new(&self.package.meta, &self.package.meta.node_package, example))
     }
 }
@@ -169,8 +170,8 @@ impl Sdk for Node<'_> {
         files
     }
 
-    fn example(&self, resource: usize) -> String {
-        self.program(resource)
+    fn program(&self, program: &Program) -> String {
+        program::print(program, &[self])
     }
 
     fn names(&self) -> Vec<(Key, Name)> {

@@ -10,6 +10,7 @@ use super::types::{File, Header, Object, wrap};
 use crate::error::Result;
 use crate::model::{Parent, Property, Resource, Type};
 use crate::plan::Output;
+use crate::sdk::Sdk;
 use crate::sdk::markdown::{resource_page, with_deprecation};
 use crate::sdk::text::{quoted, quoted_list};
 
@@ -67,7 +68,7 @@ impl<'a> File<'a> {
         let (resource, parent) =
             at.map_or((&package.provider, Parent::Provider), |at| (&package.resources[at], Parent::Resource(at)));
         let page = match at {
-            Some(at) => resource_page(resource, spell, "python", &self.sdk.program(at)).into(),
+            Some(at) => resource_page(resource, spell, "python", &self.sdk.example(self.sdk.package, at)).into(),
             None => resource.doc.spelled(spell),
         };
         let fields = self.sdk.names.members(parent);

@@ -126,8 +126,8 @@ impl Python<'_> {
     }
 
     fn classes(&self) -> Vec<String> {
-        let resources = self.package.resources.iter().zip(&self.names.resources);
-        resources.map(|(resource, names)| format!("{} {}", resource.token, self.class_path(names))).collect()
+        let resources = self.package.resources.iter().enumerate();
+        resources.map(|(at, resource)| format!("{} {}", resource.token, self.path_of(Parent::Resource(at)))).collect()
     }
 
     pub(super) fn config(&self) -> Config {

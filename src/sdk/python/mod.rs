@@ -2,12 +2,12 @@
 
 mod classes;
 mod entities;
-mod example;
 mod fields;
 mod indexes;
 mod manifest;
 mod names;
 mod positions;
+mod program;
 mod syntax;
 mod types;
 
@@ -20,6 +20,7 @@ use self::indexes::Exported;
 use self::names::Names;
 use self::types::File;
 use crate::error::Result;
+use crate::model::program::Program;
 use crate::model::{Metadata, Owner, Package, Usage};
 use crate::plan::{Output, PlannedFile};
 use crate::sdk::language::{Build, Input, Language, Sdk};
@@ -97,7 +98,7 @@ impl Python<'_> {
     }
 
     fn readme(&self) -> Result<Vec<u8>> {
-        let example = (!self.package.resources.is_empty()).then(|| self.program(0));
+        let example = (!self.package.resources.is_empty()).then(|| self.example(self.package, 0));
         TEMPLATES.render("README.md", &Readme::new(&self.package.meta, &self.package.meta.python_package, example))
     }
 
@@ -154,8 +155,8 @@ impl Sdk for Python<'_> {
         files
     }
 
-    fn example(&self, resource: usize) -> String {
-        self.program(resource)
+    fn program(&self, program: &Program) -> String {
+        program::print(program, &[self])
     }
 
     fn names(&self) -> Vec<(Key, Name)> {

@@ -50,6 +50,7 @@ pub struct ResourceNames<'a> {
 
 #[derive(Clone, Default)]
 pub struct FunctionNames<'a> {
+    pub module: usize,
     pub stem: Cow<'a, str>,
     pub plain: Cow<'a, str>,
     pub lifted: Cow<'a, str>,
@@ -139,6 +140,7 @@ impl<'a> Names<'a> {
             names.module = at;
         }
         for &function in &module.functions {
+            self.functions[function].module = at;
             let (parent, names) = (Parent::Function(function), &mut self.functions[function]);
             let usual = || Wish::new(snake(&package.token(parent).name));
             export(namer, &mut names.plain, parent, "name", usual());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Docs, Page, page};
+use super::{Docs, Page, borrowed, page, variables};
 use crate::error::{Error, Result};
 use crate::terraform::{Named, Provider, Schema};
 use crate::text::{MIB, Source};
@@ -16,7 +16,9 @@ const RESOURCES: [&str; 2] = ["resources", "r"];
 const DATA_SOURCES: [&str; 2] = ["data-sources", "d"];
 
 /// Reads the docs in `dir`, which is a checkout or its docs folder. `None` if it has none.
-pub fn read(dir: &Path, provider: &Provider) -> Result<Option<Docs>> {
+///
+/// A page that cannot be read is left out, and its error is added to `skipped`.
+pub fn read(dir: &Path, provider: &Provider, skipped: &mut Vec<Error>) -> Result<Option<Docs>> {
     let holds_pages = |root: &PathBuf| RESOURCES.iter().chain(&DATA_SOURCES).any(|name| root.join(name).is_dir());
     let roots: Vec<_> = ["docs", "website/docs", ""].iter().map(|root| dir.join(root)).filter(holds_pages).collect();
     if roots.is_empty() {
@@ -27,19 +29,22 @@ pub fn read(dir: &Path, provider: &Provider) -> Result<Option<Docs>> {
         folders.map(|folder| markdown_files(&folder)).collect::<Result<Vec<_>>>().map(|files| files.concat())
     };
     let index = files(&[""])?.into_iter().find(|path| stem(path) == "index");
-    Ok(Some(Docs {
-        index: index
-            .map(|path| text(&path))
-            .transpose()?
-            .map(|text| page::parse(&text, &provider.config.block))
-            .unwrap_or_default(),
-        resources: pages(&files(&RESOURCES)?, &provider.resources)?,
-        data_sources: pages(&files(&DATA_SOURCES)?, &provider.data_sources)?,
-    }))
+    let index = index.and_then(|path| text(&path).map_err(|error| skipped.push(error)).ok()).unwrap_or_default();
+    let mut docs = Docs {
+        index: page::parse(&index, &provider.config.block),
+        resources: pages(&files(&RESOURCES)?, &provider.resources, skipped),
+        data_sources: pages(&files(&DATA_SOURCES)?, &provider.data_sources, skipped),
+        variables: BTreeMap::new(),
+    };
+    docs.variables = variables::of_settings(&index, &docs.index, &provider.config.block);
+    // The provider's own examples are settings in Terraform's syntax, and its other sections are about those.
+    docs.index.sections.clear();
+    borrowed::add(&mut docs, provider);
+    Ok(Some(docs))
 }
 
 /// A page belongs to the name of its file, which mostly lacks the provider's prefix, or else to the name in its title.
-fn pages(files: &[PathBuf], schemas: &Named<Schema>) -> Result<BTreeMap<String, Page>> {
+fn pages(files: &[PathBuf], schemas: &Named<Schema>, skipped: &mut Vec<Error>) -> BTreeMap<String, Page> {
     let short_names = schemas.names().filter_map(|name| Some((name.split_once('_')?.1, name)));
     let by_stem: HashMap<_, _> = short_names.chain(schemas.names().map(|name| (name, name))).collect();
     let parse = |path: &PathBuf| {
@@ -52,13 +57,15 @@ fn pages(files: &[PathBuf], schemas: &Named<Schema>) -> Result<BTreeMap<String, 
         });
         Ok(name.and_then(|name| Some((named_by_file, page::parse(&text, &schemas.get(&name)?.block), name))))
     };
-    let mut found: Vec<_> = files.par_iter().map(parse).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let parsed: Vec<Result<_>> = files.par_iter().map(parse).collect();
+    let mut found: Vec<_> =
+        parsed.into_iter().filter_map(|page| page.map_err(|error| skipped.push(error)).ok()?).collect();
     found.sort_by_key(|(named_by_file, ..)| !named_by_file);
     let mut pages = BTreeMap::new();
     for (_, page, name) in found {
         pages.entry(name).or_insert(page);
     }
-    Ok(pages)
+    pages
 }
 
 fn markdown_files(folder: &Path) -> Result<Vec<PathBuf>> {

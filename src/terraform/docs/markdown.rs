@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
 /// Lists nested deeper than this are kept as the text of their item.
@@ -12,7 +12,7 @@ const MAX_LIST_DEPTH: usize = 16;
 pub enum Node<'a> {
     Heading { level: usize, text: &'a str },
     Paragraph(&'a str),
-    Code(&'a str),
+    Code { language: String, code: String },
     List { source: &'a str, items: Vec<Item<'a>> },
 }
 
@@ -41,12 +41,22 @@ pub fn parse(page: &str) -> Vec<Node<'_>> {
                 None if source.starts_with("<!--") => continue,
                 None => Node::Paragraph(source.trim()),
             },
-            Event::Start(Tag::CodeBlock(_)) => Node::Code(source),
+            Event::Start(Tag::CodeBlock(kind)) => code(&kind, &mut events),
             Event::Start(Tag::List(_)) => Node::List { source: source.trim(), items: items(page, &mut events, 1) },
             _ => continue,
         });
     }
     nodes
+}
+
+/// Reads to the end of the code block that has just started.
+fn code<'a>(kind: &CodeBlockKind, events: &mut Events<'a>) -> Node<'a> {
+    let mut code = String::new();
+    while let Some((Event::Text(text), _)) = events.next() {
+        code.push_str(&text);
+    }
+    let info = if let CodeBlockKind::Fenced(info) = kind { info } else { "" };
+    Node::Code { language: crate::markdown::language(info), code }
 }
 
 /// Reads to the end of the list that has just started.
@@ -81,10 +91,11 @@ fn item<'a>(page: &'a str, events: &mut Events<'a>, mut own: Range<usize>, depth
 /// Text that reads well away from its page: no indents, anchors or relative links, and callouts as quotes.
 pub fn tidy(text: &str) -> String {
     static PATTERNS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
+        // No pattern reads past the start of its own next match, or a page of unclosed ones would take quadratic time.
         [
-            (r"(?m)^[ \t]+|[ \t]+$|</?a\b[^>]*>", ""),
-            (r"\s*\(see \[below for nested schema\]\([^)]*\)\)", ""),
-            (r"\[([^\]]*)\]\((?:[#./][^)]*|[\w-]+\.(?:html|md)[^)]*)\)", "$1"),
+            (r"(?m)^[ \t]+|[ \t]+$|</?a\b[^<>\n]*>", ""),
+            (r"\s*\(see \[below for nested schema\]\([^()]*\)\)", ""),
+            (r"\[([^\[\]]*)\]\((?:[#./][^()]*|[\w-]+\.(?:html|md)[^()]*)\)", "$1"),
             (r"(?m)^[-~!]> ?", "> "),
             (r"\\_", "_"),
         ]
@@ -95,7 +106,12 @@ pub fn tidy(text: &str) -> String {
     tidied.trim().to_owned()
 }
 
+/// Tidied text, unless it is empty or holds code.
+pub fn prose(text: &str) -> Option<String> {
+    Some(tidy(text)).filter(|text| !text.is_empty() && crate::markdown::fences(text).is_empty())
+}
+
 /// The words in backticks.
 pub fn code_words(text: &str) -> impl Iterator<Item = &str> {
-    text.split('`').skip(1).step_by(2)
+    crate::markdown::code_spans(text).map(|span| &text[span])
 }

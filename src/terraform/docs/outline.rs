@@ -24,6 +24,15 @@ impl<'a> Outline<'a> {
         self.0.get(last(path)).is_some_and(|members| members.contains(member))
     }
 
+    /// For each member's name, the objects that have it.
+    pub fn owners(&self) -> HashMap<&'a str, Vec<&'a str>> {
+        let mut owners: HashMap<_, Vec<_>> = HashMap::new();
+        for (&object, members) in &self.0 {
+            members.iter().for_each(|&member| owners.entry(member).or_default().push(object));
+        }
+        owners
+    }
+
     fn block(&mut self, name: &'a str, block: &'a Block) {
         self.attributes(name, &block.attributes);
         self.0.entry(name).or_default().extend(block.block_types.names());

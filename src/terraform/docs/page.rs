@@ -2,84 +2,53 @@
 
 use std::sync::LazyLock;
 
-use heck::ToSnakeCase;
 use regex::Regex;
 
-use super::markdown::{self, Item, Node, code_words, tidy};
-use super::outline::Outline;
-use super::{Import, Page};
+use super::import::ImportReader;
+use super::markdown::{self, Node, prose, tidy};
+use super::reference::Reference;
+use super::{Page, Part, Section};
+use crate::markdown::{fenced, is_hcl};
 use crate::terraform::Block;
 
-const MAX_IMPORT_IDS: usize = 8;
-
-/// `` `name` - (Optional) Text `` and its variants.
-static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
-    let qualifiers =
-        "Optional|Required|Computed|Output|String|Number|Boolean|Block|Attributes|List|Map|Set|Object|Dynamic";
-    let pattern = format!(
-        r"(?s)^(?:<a[^>]*>(?:</a>)?\s*)?[*\[]*`([\w./#*-]+)`(?:\]\([^)]*\))?\**[\s:–—-]*(?:[*_]*\(\**(?i:{qualifiers})(?:[^()]|\([^()]*\))*\)[*_]*[\s:–—-]*)*(.*)"
-    );
-    Regex::new(&pattern).expect("a valid pattern")
-});
-static IMPORT_ID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)\b(?:terraform|tofu) import\s+(?:-\S+\s+)*\S+[ \t]+(?:\\\s*)?(\S.*)$"#).expect("a valid pattern")
+/// The start of a block that only Terraform's language has.
+static HCL_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r#"(?m)^[ \t]*(?:(?:resource|data|provider|variable|output|module) +"[\w-]+"|(?:import|locals|terraform) *\{)"#,
+    )
+    .expect("a valid pattern")
 });
 
 #[derive(Clone, Copy, PartialEq)]
-enum Section {
+enum Place {
     Introduction,
     Reference,
-    Import,
+    /// Below a heading of this level.
+    Import(usize),
     Other,
 }
 
 struct Reader<'a> {
-    outline: Outline<'a>,
-    page: Page,
-    section: Section,
-    /// The blocks that the next list describes.
-    blocks: Vec<String>,
-    /// Whether a heading named them, so that a line such as "The following arguments are optional:" stays in them.
-    under_block_heading: bool,
+    place: Place,
     introduction: Vec<String>,
-    import: Vec<String>,
-    import_ids: Vec<String>,
+    sections: Vec<Section>,
+    /// Those that stand in the introduction or among the properties.
+    stray_examples: Vec<Part>,
+    reference: Reference<'a>,
+    import: ImportReader,
 }
 
-/// Takes from `text` what describes the properties of `schema`.
+/// Takes from `text` what describes the resource whose schema is `schema`.
 pub fn parse(text: &str, schema: &Block) -> Page {
     let mut reader = Reader {
-        outline: Outline::of(schema),
-        page: Page::default(),
-        section: Section::Introduction,
-        blocks: Vec::new(),
-        under_block_heading: false,
+        place: Place::Introduction,
         introduction: Vec::new(),
-        import: Vec::new(),
-        import_ids: Vec::new(),
+        sections: Vec::new(),
+        stray_examples: Vec::new(),
+        reference: Reference::new(schema),
+        import: ImportReader::default(),
     };
-    for node in markdown::parse(text) {
-        match (reader.section, node) {
-            (_, Node::Heading { level, text }) => reader.heading(level, &tidy(text)),
-            (Section::Introduction, Node::Paragraph(text) | Node::List { source: text, .. }) => {
-                reader.introduction.extend(prose(text));
-            }
-            (Section::Reference, Node::Paragraph(text)) => reader.lead_in(text),
-            (Section::Reference, Node::List { items, .. }) => reader.properties(&items, &reader.blocks.clone()),
-            (Section::Import, Node::Paragraph(text) | Node::List { source: text, .. }) => {
-                let text = prose(text).map(|text| text.replace("terraform import", "pulumi import"));
-                reader.import.extend(
-                    text.filter(|text| !text.to_lowercase().contains("terraform") && !text.contains("`import` block")),
-                );
-            }
-            (Section::Import, Node::Code(code)) => {
-                let ids =
-                    IMPORT_ID.captures_iter(code).map(|found| found[1].trim().trim_matches(['"', '\'']).to_owned());
-                reader.import_ids.extend(ids.filter(|id| !id.is_empty()));
-            }
-            _ => {}
-        }
-    }
+    markdown::parse(text).into_iter().for_each(|node| reader.node(node));
     reader.finish()
 }
 
@@ -91,136 +60,114 @@ pub fn title(text: &str) -> Option<String> {
     })
 }
 
-/// Tidied text, unless it is empty or holds code.
-fn prose(text: &str) -> Option<String> {
-    Some(tidy(text)).filter(|text| !text.is_empty() && !text.contains("```"))
-}
-
 impl Reader<'_> {
+    fn node(&mut self, node: Node) {
+        match (self.place, node) {
+            (_, Node::Heading { level, text }) => self.heading(level, &tidy(text)),
+            (place, Node::Code { language, code }) if is_hcl(&language) || HCL_BLOCK.is_match(&code) => match place {
+                Place::Import(_) => self.import.hcl(&code),
+                Place::Other => self.add(Part::Hcl(code.into())),
+                Place::Introduction | Place::Reference => self.stray_examples.push(Part::Hcl(code.into())),
+            },
+            (Place::Introduction, Node::Paragraph(text) | Node::List { source: text, .. }) => {
+                self.introduction.extend(prose(text));
+            }
+            (Place::Reference, Node::Paragraph(text)) => self.reference.lead_in(text),
+            (Place::Reference, Node::List { items, .. }) => self.reference.list(&items),
+            (Place::Introduction | Place::Reference, Node::Code { .. }) => {}
+            (Place::Import(_), Node::Paragraph(text)) => self.import.paragraph(text),
+            (Place::Import(_), Node::List { source, .. }) => self.import.list(source),
+            (Place::Import(_), Node::Code { code, .. }) => self.import.commands(&code),
+            (Place::Other, Node::Paragraph(text) | Node::List { source: text, .. }) => {
+                prose(text).into_iter().for_each(|text| self.add(Part::Text(text.into())));
+            }
+            (Place::Other, Node::Code { code, .. }) if code.contains("terraform ") => self.drop_lead_in(),
+            (Place::Other, Node::Code { language, code }) => {
+                let language = if language.chars().all(char::is_alphanumeric) { &language } else { "" };
+                self.add(Part::Text(fenced(language, &code).into()));
+            }
+        }
+    }
+
+    fn add(&mut self, part: Part) {
+        self.sections.last_mut().into_iter().for_each(|section| section.parts.push(part.clone()));
+    }
+
+    /// Takes back the line that introduces something which is left out.
+    fn drop_lead_in(&mut self) {
+        if let Some(section) = self.sections.last_mut() {
+            section.parts.pop_if(|part| matches!(part, Part::Text(text) if text.ends_with(':')));
+        }
+    }
+
     fn heading(&mut self, level: usize, text: &str) {
         let lower = text.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| lower.contains(word));
         let is_reference = says(&["argument", "attribute", "schema", "parameter", "configuration reference"]);
-        let blocks = self.blocks_in_heading(text);
-        self.under_block_heading = !blocks.is_empty();
-        (self.section, self.blocks) = match self.section {
-            Section::Introduction if level == 1 && self.introduction.is_empty() => (Section::Introduction, Vec::new()),
-            _ if lower.starts_with("import") && blocks.is_empty() && self.import_ids.is_empty() => {
-                (Section::Import, Vec::new())
+        let blocks = self.reference.blocks_in_heading(text);
+        let top_level = || vec![String::new()];
+        let (place, blocks) = match self.place {
+            Place::Introduction if level == 1 && self.introduction.is_empty() => (Place::Introduction, Vec::new()),
+            Place::Import(above) if level > above && blocks.is_empty() && (!is_reference || says(&["identity"])) => {
+                self.import.heading(text);
+                (self.place, Vec::new())
             }
-            _ if says(&["example"]) && blocks.is_empty() => (Section::Other, Vec::new()),
-            section if !blocks.is_empty() && (section == Section::Reference || level <= 2) => {
-                (Section::Reference, blocks)
+            _ if is_about_import(&lower) && blocks.is_empty() && !self.import.has_commands() => {
+                (Place::Import(level), Vec::new())
             }
-            section if is_reference && (section == Section::Reference || level <= 3) => {
-                (Section::Reference, vec![String::new()])
+            // The title of an example may name a block, or an argument.
+            _ if says(&["example"]) && (blocks.is_empty() || lower.starts_with("example")) => {
+                (Place::Other, Vec::new())
             }
-            Section::Reference if level > 2 && says(&["required", "optional", "read-only"]) => {
-                (Section::Reference, vec![String::new()])
+            Place::Other
+                if level > 2
+                    && !lower.starts_with("nested schema")
+                    && !lower.ends_with("reference")
+                    && !is_bare_reference(&lower) =>
+            {
+                (Place::Other, Vec::new())
+            }
+            place if !blocks.is_empty() && (place == Place::Reference || level <= 2 || is_reference) => {
+                (Place::Reference, blocks)
+            }
+            place if is_reference && (place == Place::Reference || level <= 3) => (Place::Reference, top_level()),
+            Place::Reference if level > 2 && says(&["required", "optional", "read-only"]) => {
+                (Place::Reference, top_level())
             }
             // Its lists may be about anything, until a line names a block.
-            Section::Reference if level > 2 => (Section::Reference, Vec::new()),
-            _ => (Section::Other, Vec::new()),
+            Place::Reference if level > 2 => (Place::Reference, Vec::new()),
+            _ => (Place::Other, Vec::new()),
         };
-    }
-
-    /// ``Nested Schema for `a.b` ``, `` `rule` Block `` or `Health Check Arguments`.
-    fn blocks_in_heading(&self, text: &str) -> Vec<String> {
-        let quoted = self.blocks_in(text);
-        if !quoted.is_empty() {
-            return quoted;
+        if place == Place::Other {
+            // It belongs to no heading above it that was left out.
+            let level = if self.place == Place::Other { level.max(2) } else { 2 };
+            self.sections.push(Section { level, title: text.into(), parts: Vec::new() });
         }
-        let mut name = text.to_snake_case();
-        loop {
-            if self.outline.is_object(&name) {
-                return vec![name];
-            }
-            let endings = [
-                "_block",
-                "_blocks",
-                "_configuration",
-                "_reference",
-                "_argument",
-                "_arguments",
-                "_attribute",
-                "_attributes",
-                "_object",
-            ];
-            match endings.iter().find_map(|ending| name.strip_suffix(ending)).or_else(|| name.strip_prefix("nested_")) {
-                Some(shorter) => name = shorter.to_owned(),
-                None => return Vec::new(),
-            }
-        }
-    }
-
-    fn blocks_in(&self, text: &str) -> Vec<String> {
-        code_words(text).map(dotted).filter(|path| self.outline.is_object(path)).collect()
-    }
-
-    /// A paragraph among the lists: it may say which block the next list is about.
-    fn lead_in(&mut self, text: &str) {
-        let lower = text.to_lowercase();
-        let says = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-        if text.starts_with(['~', '-', '!', '>'])
-            || !(text.ends_with(':') || says(&["support", "following", "contains", "exports"]))
-        {
-            return;
-        }
-        let blocks = self.blocks_in(text);
-        if !blocks.is_empty() {
-            self.blocks = blocks;
-        } else if text.contains('`') && says(&[" block"]) {
-            self.blocks.clear(); // A block that this schema does not have.
-        } else if !self.under_block_heading && says(&["following arguments", "following attributes", "in addition"]) {
-            self.blocks = vec![String::new()];
-        }
-    }
-
-    fn properties(&mut self, items: &[Item], blocks: &[String]) {
-        for item in items {
-            let Some(found) = PROPERTY.captures(item.text) else { continue };
-            let path = dotted(&found[1]);
-            let (parent, name) = path.rsplit_once('.').unwrap_or(("", &path));
-            let mut text = tidy(&found[2]);
-            if self.outline.is_object(name) {
-                self.properties(&item.children, std::slice::from_ref(&path));
-            } else {
-                // The values that it can take.
-                item.children.iter().for_each(|child| text.extend(["\n* ", &tidy(child.text)]));
-            }
-            if text.is_empty() || text.to_lowercase().starts_with("see argument") {
-                continue;
-            }
-
-            let stated = [parent.to_owned()];
-            let candidates = if parent.is_empty() { blocks } else { &stated };
-            let mut owners: Vec<_> =
-                candidates.iter().map(String::as_str).filter(|block| self.outline.has(block, name)).collect();
-            // Some pages go back to the top level without saying so.
-            if owners.is_empty() && parent.is_empty() && !blocks.is_empty() && self.outline.has("", name) {
-                owners.push("");
-            }
-            for owner in owners {
-                let described = self.page.blocks.entry(owner.to_owned()).or_default();
-                described.entry(name.to_owned()).or_insert_with(|| text.trim().into());
-            }
-        }
+        self.reference.enter(blocks);
+        self.place = place;
     }
 
     fn finish(mut self) -> Page {
-        let mut seen = std::collections::HashSet::new();
-        self.import_ids.retain(|id| seen.len() < MAX_IMPORT_IDS && seen.insert(id.clone()));
-        let import = Import { text: self.import.join("\n\n"), ids: self.import_ids };
+        if !self.stray_examples.is_empty() {
+            let has_examples = self.sections.iter().flat_map(|it| &it.parts).any(|part| matches!(part, Part::Hcl(_)));
+            let title = if has_examples { "More Examples" } else { "Example Usage" };
+            self.sections.push(Section { level: 2, title: title.into(), parts: self.stray_examples });
+        }
         Page {
             description: (!self.introduction.is_empty()).then(|| self.introduction.join("\n\n").into()),
-            import: (import != Import::default()).then_some(import),
-            ..self.page
+            sections: self.sections,
+            import: self.import.finish(),
+            blocks: self.reference.finish(),
         }
     }
 }
 
-/// `network/uuid`, `network.0.uuid` and `network.#.uuid` are all `network.uuid`.
-fn dotted(path: &str) -> String {
-    let names = path.split(['.', '/']).filter(|name| name.contains(|c: char| c.is_alphabetic()));
-    names.collect::<Vec<_>>().join(".")
+fn is_about_import(heading: &str) -> bool {
+    heading.starts_with("import") && !heading.starts_with("important")
+}
+
+/// `Arguments` or `Optional attributes`, unlike an example's `With a schema registry`.
+fn is_bare_reference(heading: &str) -> bool {
+    let heading = heading.trim_end_matches(':');
+    heading == "schema" || ["arguments", "attributes", "parameters"].iter().any(|word| heading.ends_with(word))
 }

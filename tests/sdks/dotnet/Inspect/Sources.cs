@@ -42,6 +42,19 @@ static class Sources
         Refuse(diagnostics.Where(it => it.Severity >= DiagnosticSeverity.Warning && it.Id != "CS0618"));
     }
 
+    /// <summary>Compiles a program and runs it in this process.</summary>
+    public static void RunProgram(string dll, string program)
+    {
+        var references = References.Append(MetadataReference.CreateFromFile(dll));
+        var trees = new[] { CSharpSyntaxTree.ParseText(program) };
+        using var image = new MemoryStream();
+        var emitted = CSharpCompilation.Create("Example", trees, references, Options(OutputKind.ConsoleApplication)).Emit(image);
+        Refuse(emitted.Diagnostics.Where(it => it.Severity == DiagnosticSeverity.Error));
+        var sdk = System.Reflection.Assembly.LoadFrom(dll);
+        AppDomain.CurrentDomain.AssemblyResolve += (_, wanted) => wanted.Name == sdk.FullName ? sdk : null;
+        System.Reflection.Assembly.Load(image.ToArray()).EntryPoint!.Invoke(null, new object[] { Array.Empty<string>() });
+    }
+
     private static CSharpCompilationOptions Options(OutputKind kind) => new(kind, nullableContextOptions: NullableContextOptions.Enable);
 
     private static IEnumerable<SyntaxTree> Trees(string folder) => Directory

@@ -1,4 +1,4 @@
-// The rest of what generated SDKs use of Pulumi's runtime. Whatever would reach the engine goes to `Engine`.
+// The rest of what generated SDKs and examples use of Pulumi's runtime. Whatever would reach the engine goes to `Engine`.
 
 using System.Diagnostics.CodeAnalysis;
 using System.Globalization;
@@ -29,6 +29,9 @@ public abstract class CallArgs : InputArgs
 
 public class Resource
 {
+    /// <summary>Its type and its name.</summary>
+    internal string Key { get; private protected init; } = "";
+
     public Output<string> Urn { get; } = Output.Create("urn");
     public string GetResourceName() => "";
     public string GetResourceType() => "";
@@ -37,9 +40,12 @@ public class Resource
 public class CustomResource : Resource
 {
     public CustomResource(string type, string name, ResourceArgs? args, CustomResourceOptions? options = null)
-        => Engine.Register(this, type, args, options ?? new());
+    {
+        (Key, Id) = ($"{type} {name}", Output.Create($"{name}-id"));
+        Engine.Register(this, type, args, options ?? new());
+    }
 
-    public Output<string> Id { get; } = Output.Create("id");
+    public Output<string> Id { get; }
 }
 
 public class ProviderResource : CustomResource
@@ -61,6 +67,10 @@ public sealed class CustomResourceOptions
     public string? PluginDownloadURL { get; set; }
     public List<Input<Alias>> Aliases { get; set; } = new();
     public List<string> AdditionalSecretOutputs { get; set; } = new();
+    public ProviderResource? Provider { get; set; }
+    public InputList<Resource> DependsOn { get; set; } = new();
+    public List<string> IgnoreChanges { get; set; } = new();
+    public bool? Protect { get; set; }
 
     public static CustomResourceOptions Merge(CustomResourceOptions? options1, CustomResourceOptions? options2)
     {
@@ -73,6 +83,10 @@ public sealed class CustomResourceOptions
             PluginDownloadURL = over.PluginDownloadURL ?? under.PluginDownloadURL,
             Aliases = under.Aliases.Concat(over.Aliases).ToList(),
             AdditionalSecretOutputs = under.AdditionalSecretOutputs.Concat(over.AdditionalSecretOutputs).ToList(),
+            Provider = over.Provider ?? under.Provider,
+            DependsOn = { under.DependsOn, over.DependsOn },
+            IgnoreChanges = under.IgnoreChanges.Concat(over.IgnoreChanges).ToList(),
+            Protect = over.Protect ?? under.Protect,
         };
     }
 }
@@ -81,15 +95,26 @@ public class InvokeOptions
 {
     public string? Version { get; set; }
     public string? PluginDownloadURL { get; set; }
+    public ProviderResource? Provider { get; set; }
 }
 
-public class InvokeOutputOptions : InvokeOptions { }
+public class InvokeOutputOptions : InvokeOptions
+{
+    public InputList<Resource> DependsOn { get; set; } = new();
+}
 
 public static class Deployment
 {
     public static DeploymentInstance Instance { get; } = new();
 
-    public static Task<int> RunAsync(Action action) => throw new NotSupportedException();
+    public static Task<int> RunAsync(Action action)
+    {
+        action();
+        return Task.FromResult(0);
+    }
+
+    public static Task<int> RunAsync(Func<IDictionary<string, object?>> func) => RunAsync(() => Engine.Export(func()));
+    public static Task<int> RunAsync(Func<Task> func) => RunAsync(() => func().Wait());
 }
 
 public sealed class DeploymentInstance
@@ -115,6 +140,17 @@ public sealed class Config
 
     [return: MaybeNull]
     public T GetObject<T>(string key) => Get(key) is { } text ? JsonSerializer.Deserialize<T>(text) : default;
+
+    public string Require(string key) => Get(key) ?? throw new KeyNotFoundException(key);
+    public bool RequireBoolean(string key) => GetBoolean(key)!.Value;
+    public int RequireInt32(string key) => GetInt32(key)!.Value;
+    public double RequireDouble(string key) => GetDouble(key)!.Value;
+    public T RequireObject<T>(string key) => JsonSerializer.Deserialize<T>(Require(key))!;
+    public Output<string> RequireSecret(string key) => Output.CreateSecret(Require(key));
+    public Output<bool> RequireSecretBoolean(string key) => Output.CreateSecret(RequireBoolean(key));
+    public Output<int> RequireSecretInt32(string key) => Output.CreateSecret(RequireInt32(key));
+    public Output<double> RequireSecretDouble(string key) => Output.CreateSecret(RequireDouble(key));
+    public Output<T> RequireSecretObject<T>(string key) => Output.CreateSecret(RequireObject<T>(key));
 }
 
 [AttributeUsage(AttributeTargets.Field | AttributeTargets.Property)]

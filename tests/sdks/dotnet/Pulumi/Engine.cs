@@ -17,8 +17,27 @@ public static class Engine
     public static JsonObject Returns { get; set; } = new();
     public static JsonObject Record { get; set; } = new();
 
+    /// <summary>What a whole program has done, while one runs. Its resources then give their inputs back.</summary>
+    public static JsonObject? Run { get; set; }
+
+    internal static void Export(IDictionary<string, object?> outputs)
+    {
+        static JsonNode? Result(object value) => ObjectOf(value.GetType().GetFields()
+            .Select(field => (char.ToLowerInvariant(field.Name[0]) + field.Name[1..], Serialize(field.GetValue(value), Result))));
+        Run!["outputs"] = Serialize(outputs, Result);
+    }
+
     internal static void Register(Resource resource, string token, ResourceArgs? args, CustomResourceOptions options)
     {
+        var inputs = Run is null ? null : Serialize(args);
+        Run?["resources"]!.AsObject().Add(resource.Key, new JsonObject
+        {
+            ["inputs"] = inputs,
+            ["provider"] = options.Provider?.Key.Split(' ')[1],
+            ["dependencies"] = Sorted(options.DependsOn.Output.Value.Select(it => it.Key)),
+            ["ignoreChanges"] = Sorted(options.IgnoreChanges),
+            ["protect"] = options.Protect,
+        });
         if (options.Urn is null)
         {
             Note(token, args, options.Version, options.PluginDownloadURL);
@@ -35,13 +54,14 @@ public static class Engine
             {
                 throw new InvalidOperationException($"{property} is not an Output<T>");
             }
-            var value = Deserialize(Returns[name], property.PropertyType.GenericTypeArguments[0]);
+            var value = Deserialize(inputs?[name] ?? Returns[name], property.PropertyType.GenericTypeArguments[0]);
             property.SetValue(resource, Activator.CreateInstance(property.PropertyType, AnyInstance, null, new[] { value, false }, null));
         }
     }
 
     internal static Output<T> Invoke<T>(string token, InputArgs args, InvokeOptions? options)
     {
+        Run?["calls"]!.AsObject().Add(token, Serialize(args));
         Note(token, args, options?.Version, options?.PluginDownloadURL);
         (Record["aliases"], Record["secretOutputs"]) = (new JsonArray(), new JsonArray());
         return new((T)Deserialize(Returns, typeof(T))!, Returns.ToJsonString().Contains("\"$secret\""));
@@ -72,6 +92,7 @@ public static class Engine
         int number => number,
         double number => number,
         string text => text,
+        System.Text.Json.JsonElement element => JsonNode.Parse(element.GetRawText()),
         JsonNode node => JsonNode.Parse(node.ToJsonString()),
         IValue input => MarkedIf(input.IsSecret, Serialize(input.Value, other)),
         InputArgs args => ObjectOf(Inputs(args.GetType()).Select(input => (input.Key, SerializeInput(args, input.Value)))),

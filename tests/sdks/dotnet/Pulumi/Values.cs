@@ -2,6 +2,8 @@
 
 using System.Collections;
 using System.Collections.Immutable;
+using System.Globalization;
+using Pulumi.Serialization;
 
 namespace Pulumi;
 
@@ -31,7 +33,16 @@ public sealed class Output<T> : IValue
 public static class Output
 {
     public static Output<T> Create<T>(T value) => new(value, false);
+    public static Output<T> Create<T>(Task<T> value) => new(value.Result, false);
     public static Output<T> CreateSecret<T>(T value) => new(value, true);
+
+    public static Output<string> Format(FormattableString text)
+    {
+        var arguments = text.GetArguments().Select(it => it is IValue output ? output.Value : it).ToArray();
+        return new(string.Format(CultureInfo.InvariantCulture, text.Format, arguments), text.GetArguments().Any(it => it is IValue { IsSecret: true }));
+    }
+
+    public static Output<string> JsonSerialize<T>(Output<T> value) => value.Apply(it => Engine.Serialize(it)?.ToJsonString() ?? "null");
 
     public static Output<(T1, T2)> Tuple<T1, T2>(Input<T1> item1, Input<T2> item2) => Tuple(item1.Output, item2.Output);
     public static Output<(T1, T2)> Tuple<T1, T2>(Output<T1> item1, Output<T2> item2)
@@ -61,6 +72,13 @@ public sealed class InputList<T> : Input<ImmutableArray<T>>, IEnumerable
     public void Add(params Input<T>[] inputs)
         => Output = Pulumi.Output.Tuple(Output, Pulumi.Output.All(inputs)).Apply(both => both.Item1.AddRange(both.Item2));
 
+    public void Add(InputList<T> inputs) => Output = Pulumi.Output.Tuple(Output, inputs.Output).Apply(both => both.Item1.AddRange(both.Item2));
+
+    public static implicit operator InputList<T>(T value) => ImmutableArray.Create(value);
+    public static implicit operator InputList<T>(Output<T> value) => value.Apply(it => ImmutableArray.Create(it));
+    public static implicit operator InputList<T>(Input<T> value) => value.Output;
+    public static implicit operator InputList<T>(T[] values) => ImmutableArray.Create(values);
+    public static implicit operator InputList<T>(ImmutableArray<T> values) => Pulumi.Output.Create(values);
     public static implicit operator InputList<T>(Output<ImmutableArray<T>> values) => new() { Output = values };
 
     IEnumerator IEnumerable.GetEnumerator() => throw new NotSupportedException();
@@ -75,6 +93,7 @@ public sealed class InputMap<T> : Input<ImmutableDictionary<string, T>>, IEnumer
     public void Add(string key, Input<T> value)
         => Output = Pulumi.Output.Tuple(Output, value.Output).Apply(both => both.Item1.Add(key, both.Item2));
 
+    public static implicit operator InputMap<T>(ImmutableDictionary<string, T> values) => Pulumi.Output.Create(values);
     public static implicit operator InputMap<T>(Output<ImmutableDictionary<string, T>> values) => new() { Output = values };
 
     IEnumerator IEnumerable.GetEnumerator() => throw new NotSupportedException();
