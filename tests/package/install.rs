@@ -8,19 +8,16 @@ use tempfile::TempDir;
 
 use crate::support::{assert_contains, provider_executable, repo, run, toolchain};
 
-/// A command whose `cargo` builds without optimising, in one folder that all of these tests share.
-fn quick(program: &str) -> Command {
+/// A command whose `cargo` builds in one folder that all of these tests share.
+fn sharing_builds(program: &str) -> Command {
     let mut command = Command::new(program);
     command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
-    for (setting, value) in [("OPT_LEVEL", "0"), ("LTO", "false"), ("CODEGEN_UNITS", "16")] {
-        command.env(format!("CARGO_PROFILE_RELEASE_{setting}"), value);
-    }
     command
 }
 
-/// Installs with `source` as cargo's arguments, then runs the main job with nothing but the executable at hand.
-fn install_and_scaffold(dir: &Path, source: &[&str]) {
-    run(quick("cargo").args(["install", "--locked", "--root"]).arg(dir).args(source).current_dir(dir));
+/// Installs with `arguments` for cargo, then runs the main job with nothing but the executable at hand.
+fn install_and_scaffold(dir: &Path, arguments: &[&str]) {
+    run(sharing_builds("cargo").args(["install", "--locked", "--root"]).arg(dir).args(arguments).current_dir(dir));
     fs::copy(repo("examples/garden.json"), dir.join("garden.json")).unwrap();
     let installed = |args: &[&str]| run(Command::new(dir.join("bin/tfbridge")).args(args).current_dir(dir).env_clear());
     assert_contains(&installed(&["new", "--schema", "garden.json"]), &["Created pulumi-garden"]);
@@ -51,24 +48,38 @@ fn readme_blocks() -> Vec<String> {
     readme.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
 }
 
-/// One test, since the steps share a build folder.
+/// One test, since the steps share a build folder. Only the extended test below pays for optimising.
 #[test]
 #[ignore = "needs toolchains"]
-fn the_crate_and_the_git_repository_install_and_the_readmes_commands_run() {
-    let dir = TempDir::new().unwrap();
+fn the_git_repository_installs_and_the_readmes_commands_run() {
+    let (dir, from_git) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     let clone = checkout(dir.path());
-    let [from_crate, from_git] = ["crate", "git"].map(|name| dir.path().join(name));
-    [&from_crate, &from_git].into_iter().try_for_each(fs::create_dir).unwrap();
-
-    run(Command::new("cargo")
-        .args(["package", "--locked", "--no-verify", "--target-dir"])
-        .arg(&from_crate)
-        .current_dir(&clone));
-    let name = concat!("tfbridge-", env!("CARGO_PKG_VERSION"));
-    run(Command::new("tar").args(["-xf", &format!("package/{name}.crate")]).current_dir(&from_crate));
-    install_and_scaffold(&from_crate, &["--path", name]);
-    install_and_scaffold(&from_git, &["--git", &format!("file://{}", clone.display())]);
+    install_and_scaffold(from_git.path(), &["--debug", "--git", &format!("file://{}", clone.display())]);
     follow_the_readme(dir.path(), &clone);
+}
+
+#[test]
+fn the_crate_has_every_file_that_is_compiled_in() {
+    let listed = |program: &str, args: &[&str]| run(Command::new(program).args(args).current_dir(repo("")));
+    let packed = listed("cargo", &["package", "--list", "--locked", "--allow-dirty"]);
+    let needed = listed("git", &["ls-files", "src", "templates", "sdk-templates", "build.rs"]);
+    let missing: Vec<_> = needed.lines().filter(|path| !packed.lines().any(|line| line == *path)).collect();
+    assert!(needed.lines().count() > 100 && missing.is_empty(), "{missing:?}");
+}
+
+mod extended {
+    use super::*;
+
+    #[test]
+    #[ignore = "takes minutes"]
+    fn the_crate_installs_optimised() {
+        let dir = TempDir::new().unwrap();
+        let package = ["package", "--locked", "--no-verify", "--target-dir"];
+        run(Command::new("cargo").args(package).arg(dir.path()).current_dir(checkout(dir.path())));
+        let name = concat!("tfbridge-", env!("CARGO_PKG_VERSION"));
+        run(Command::new("tar").args(["-xf", &format!("package/{name}.crate")]).current_dir(dir.path()));
+        install_and_scaffold(dir.path(), &["--path", name]);
+    }
 }
 
 fn follow_the_readme(dir: &Path, clone: &Path) {
@@ -95,8 +106,9 @@ fn follow_the_readme(dir: &Path, clone: &Path) {
     let path =
         std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())))
             .unwrap();
-    let mut shell = quick("bash");
-    shell.args(["-euc", &others.join("\n")]).current_dir(clone).env("PATH", path).env("CARGO_INSTALL_ROOT", dir);
+    let mut shell = sharing_builds("bash");
+    let script = others.join("\n").replace("cargo install", "cargo install --debug");
+    shell.args(["-euc", &script]).current_dir(clone).env("PATH", path).env("CARGO_INSTALL_ROOT", dir);
     shell.env("TF_CLI_CONFIG_FILE", dir.join("cli.tfrc")).env("CHECKPOINT_DISABLE", "1").env("NO_COLOR", "1");
     shell.env("PULUMI_HOME", dir.join("pulumi")).env("PULUMI_BACKEND_URL", format!("file://{}/state", dir.display()));
     shell.env("PULUMI_CONFIG_PASSPHRASE", "test").env("PULUMI_SKIP_UPDATE_CHECK", "true");

@@ -7,4 +7,5 @@ mod install;
 mod layers;
 mod manual;
 mod metadata;
+mod newest_pulumi;
 mod terminal;

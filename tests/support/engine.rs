@@ -163,9 +163,12 @@ impl Stack {
     }
 
     /// Any program, with the stack's environment and `pulumi` first on its `PATH`.
+    ///
+    /// `TFBRIDGE_TEST_PULUMI` names another toolchain to take `pulumi` from.
     pub fn tool(&self, program: &str) -> Command {
         static TOOLS: OnceLock<PathBuf> = OnceLock::new();
-        let tools = TOOLS.get_or_init(|| toolchain("pulumi").join("bin"));
+        let name = env::var("TFBRIDGE_TEST_PULUMI").unwrap_or("pulumi".to_owned());
+        let tools = TOOLS.get_or_init(|| toolchain(&name).join("bin"));
         let inherited = env::var_os("PATH").unwrap_or_default();
         let mut command = Command::new(program);
         command
