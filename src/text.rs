@@ -5,9 +5,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use flate2::read::MultiGzDecoder;
+
 use crate::error::{Error, Result};
 
 pub const MIB: u64 = 1024 * 1024;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// A decoded input file and the name that messages call it by.
 #[derive(Clone, Debug)]
@@ -17,11 +20,11 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads a file of at most `limit` bytes, or standard input for `-`.
+    /// Reads a file of at most `limit` bytes, or standard input for `-`. One in gzip is unpacked, to the same limit.
     pub fn read(path: &Path, limit: u64) -> Result<Self> {
         let failed = |error: io::Error| Error::io("read", path, &error).hint("check the path and its permissions");
         let mut bytes = Vec::new();
-        let (name, size) = if path == Path::new("-") {
+        let (name, mut size) = if path == Path::new("-") {
             ("<stdin>".to_owned(), io::stdin().take(limit + 1).read_to_end(&mut bytes).map_err(failed)? as u64)
         } else {
             let file = File::open(path).map_err(failed)?;
@@ -32,6 +35,14 @@ impl Source {
             }
             (path.display().to_string(), size)
         };
+        if size <= limit && bytes.starts_with(&GZIP_MAGIC) {
+            let packed = std::mem::take(&mut bytes);
+            size = MultiGzDecoder::new(&packed[..]).take(limit + 1).read_to_end(&mut bytes).map_err(|error| {
+                Error::new(format!("the file is in gzip, but cannot be unpacked: {error}"))
+                    .at(&name)
+                    .hint("it may be cut short: get it again")
+            })? as u64;
+        }
         if size > limit {
             return Err(Error::new(format!("the file is larger than the limit of {} MiB", limit / MIB))
                 .at(name)

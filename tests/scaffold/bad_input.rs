@@ -1,8 +1,11 @@
 //! Files that are not a schema, that are past a limit, or that were saved in another way.
 
 use std::fs;
+use std::io::Write;
 use std::process::Command;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use crate::garden::{mapped, provider, schema_command, schema_file};
@@ -30,8 +33,17 @@ fn the_wrong_file_is_named_for_what_it_is() {
     refused(r#"{"format_version": "1.2", "terraform_version": "1.11.4", "planned_values": {}}"#, &["a Terraform plan"]);
     refused(r#"{"format_version": "1.0"}"#, &["no provider", "required_providers"]);
     refused("[1, 2]", &["invalid schema"]);
-    refused([0x1f, 0x8b, 0x08, 0xff], &["not UTF-8 text", "compressed"]);
+    refused(*b"PK\x03\x04\xff", &["not UTF-8 text", "compressed"]);
     refused(garden().replace("\"1.0\"", "\"2.0\""), &["in.json:2:21", "`2.0`", "upgrade tfbridge"]);
+}
+
+#[test]
+fn a_gzipped_schema_is_read_as_the_plain_one_is() {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(garden().as_bytes()).unwrap();
+    let packed = packer.finish().unwrap();
+    assert_eq!(run(&mut schema_command(&packed).0), run(&mut schema_command(garden()).0));
+    refused(&packed[..packed.len() / 2], &["gzip", "cut short"]);
 }
 
 #[test]
