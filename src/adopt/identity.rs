@@ -50,7 +50,7 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
         values.extend(is_repository_url(&source).then_some(("upstream", "repository", source)));
     }
     for (table, key, value) in values {
-        if !try_set(config, table, key, &value) {
+        if !try_change(config, |config| config.set(table, key, &value)) {
             notes.push(format!("`{value}` cannot be `{table}.{key}`: set that key yourself."));
         }
     }
@@ -62,9 +62,13 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
     let renamed = modules.filter_map(|(module, name)| Some((module, name.as_str()?))).filter(|(module, name)| {
         !(name.starts_with(char::is_uppercase) && name.eq_ignore_ascii_case(module) && name.get(1..) == module.get(1..))
     });
-    let renamed: toml_edit::Table = renamed.collect();
-    if !renamed.is_empty() {
-        config.edit(|document| document["dotnet"]["namespaces"] = renamed.into())?;
+    for (module, name) in renamed {
+        let set = |document: &mut toml_edit::DocumentMut| {
+            document["dotnet"]["namespaces"].or_insert(toml_edit::table())[module] = toml_edit::value(name);
+        };
+        if !try_change(config, |config| config.edit(set)) {
+            notes.push(format!("`{name}` cannot be the C# namespace of `{module}`: set `dotnet.namespaces` yourself."));
+        }
     }
 
     // tfgen stamps the version at build time, so mostly only the major one, in the Go paths, is known.
@@ -93,10 +97,10 @@ fn text(value: Option<&Value>) -> Option<&str> {
     value?.as_str().filter(|text| !text.is_empty())
 }
 
-/// Sets a key, unless the config would then be invalid.
-fn try_set(config: &mut ConfigFile, table: &str, key: &str, value: &str) -> bool {
+/// Makes a change, unless the config would then be invalid.
+fn try_change(config: &mut ConfigFile, change: impl FnOnce(&mut ConfigFile) -> Result<()>) -> bool {
     let mut changed = config.clone();
-    let valid = changed.set(table, key, value).and_then(|()| Metadata::new(&changed)).is_ok();
+    let valid = change(&mut changed).and_then(|()| Metadata::new(&changed)).is_ok();
     if valid {
         *config = changed;
     }
@@ -114,5 +118,11 @@ fn upstream_version(bridge: &Bridge, upstream: &str) -> Option<semver::Version> 
     let required = requires.find(|(path, version)| is_upstream_module(path, upstream) && version.commit().is_none());
     let required =
         required.and_then(|(_, version)| parse_version(version.to_string().trim_end_matches("+incompatible")).ok());
-    required.or_else(|| parse_version(text(bridge.answers.get("terraform_provider_version_or_commit"))?).ok())
+    // A module that is replaced may be required at any version, and mostly is at the first of its major one.
+    let mut replaces = bridge.go_mods.iter().flat_map(|file| file.replaces());
+    let is_replaced = replaces.any(|replace| is_upstream_module(&replace.path, upstream));
+    let is_placeholder = |it: &semver::Version| (it.minor, it.patch) == (0, 0) && (it.major == 0 || is_replaced);
+    required
+        .filter(|version| !is_placeholder(version))
+        .or_else(|| parse_version(text(bridge.answers.get("terraform_provider_version_or_commit"))?).ok())
 }

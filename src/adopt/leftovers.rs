@@ -8,13 +8,16 @@ use walkdir::WalkDir;
 
 use super::Bridge;
 use super::identity::is_upstream_module;
+use super::pairing::Pairs;
 use crate::error::Result;
 use crate::model::{IdSource, Package, Section};
 use crate::project::Overrides;
+use crate::pulumi::sdk_name;
 use crate::text::{MIB, Source};
 
 const HOOKS: &str = "write it again in provider/hooks.go";
 const PLACES_SHOWN: usize = 3;
+const NAMES_SHOWN: usize = 20;
 
 /// Fields of the bridge's `ProviderInfo` that hold behaviour, and what stands in for each.
 const FIELDS: [(&str, &str); 16] = [
@@ -58,11 +61,31 @@ pub fn find(bridge: &Bridge, package: &Package, overrides: &Overrides, upstream:
         .iter()
         .map(|resource| &resource.upstream)
         .filter(|it| it.id == IdSource::Missing && !it.is_copy);
-    found.extend(
-        without_id
-            .map(|it| format!("`{}` has no `id` to be its Pulumi ID: set `id` as the bridge did.", it.terraform_name)),
-    );
+    let without_id: Vec<_> = without_id.map(|it| format!("`{}`", it.terraform_name)).collect();
+    if !without_id.is_empty() {
+        let names = some(&without_id, NAMES_SHOWN);
+        found.push(format!("There is no `id` to be the Pulumi ID of {names}: set `id` as the bridge did."));
+    }
     Ok(found)
+}
+
+/// A sentence on the published resources and functions that no Terraform name was found for.
+pub fn unpaired(pairs: &Pairs) -> Option<String> {
+    let names: Vec<_> = pairs.unpaired.iter().map(|token| format!("`{}`", sdk_name(token))).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "Nothing in upstream's schema was found for {}. What the bridge wrote in Go cannot be kept; for anything else, set `token`.",
+            some(&names, NAMES_SHOWN)
+        )
+    })
+}
+
+/// The first few of `items`, and how many more there are.
+fn some(items: &[String], shown: usize) -> String {
+    match items.split_at_checked(shown) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
 }
 
 fn callbacks(bridge: &Bridge) -> Result<Vec<String>> {
@@ -91,10 +114,7 @@ fn callbacks(bridge: &Bridge) -> Result<Vec<String>> {
         }
     }
     let sentence = |(field, advice): &(&str, &str)| {
-        let places = places.get(*field)?;
-        let more = places.len().saturating_sub(PLACES_SHOWN);
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        Some(format!("`{field}` in {}{more}: {advice}.", places[..places.len().min(PLACES_SHOWN)].join(", ")))
+        Some(format!("`{field}` in {}: {advice}.", some(places.get(*field)?, PLACES_SHOWN)))
     };
     Ok(FIELDS.iter().filter_map(sentence).collect())
 }

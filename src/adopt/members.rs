@@ -9,17 +9,23 @@ pub struct Members<'a> {
     pub token: &'a str,
     inputs: &'a Properties,
     outputs: &'a Properties,
+    is_nested: bool,
 }
 
 impl<'a> Members<'a> {
     pub fn of_entity(token: &'a str, entity: &'a Entity) -> Self {
-        Self { token, inputs: &entity.inputs, outputs: &entity.outputs }
+        Self { token, inputs: &entity.inputs, outputs: &entity.outputs, is_nested: false }
     }
 
     /// Those of the nested type below a property's collections, if it has one.
     pub fn of_type(api: &'a Api, property: &Property) -> Option<Self> {
         let (token, object) = api.types.get_key_value(property.ty.token()?)?;
-        object.values.is_empty().then_some(Self { token, inputs: &object.properties, outputs: &object.properties })
+        object.values.is_empty().then_some(Self {
+            token,
+            inputs: &object.properties,
+            outputs: &object.properties,
+            is_nested: true,
+        })
     }
 
     pub fn names(self) -> impl Iterator<Item = &'a str> {
@@ -29,6 +35,11 @@ impl<'a> Members<'a> {
     /// The input where there is one, since only that has defaults.
     pub fn get(self, name: &str) -> Option<&'a Property> {
         self.inputs.get(name).or_else(|| self.outputs.get(name))
+    }
+
+    /// A nested type does not tell its inputs from its outputs.
+    pub fn is_top_level_input(self, name: &str) -> bool {
+        !self.is_nested && self.inputs.contains_key(name)
     }
 
     /// `None` if it is no input.

@@ -4,9 +4,12 @@ mod bridge;
 mod identity;
 mod leftovers;
 mod members;
+mod names;
 mod pairing;
 mod properties;
 mod tokens;
+
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
@@ -35,17 +38,20 @@ pub fn adopt(bridge: &Bridge, project: &mut Project) -> Result<(Package, Vec<Str
 
     let defaults = build(&overrides, Unmatched::Ignore)?;
     let pairs = Pairs::new(bridge, &defaults);
-    tokens::carry_modules(&pairs, &mut overrides);
+    tokens::carry_modules(bridge, &pairs, &mut overrides);
     properties::carry_conventions(bridge, &pairs, &defaults, &mut overrides);
-    tokens::carry(bridge, &pairs, &build(&overrides, Unmatched::Ignore)?, &mut overrides);
+    leftovers.extend(tokens::carry(bridge, &pairs, &build(&overrides, Unmatched::Ignore)?, &mut overrides));
+    let mut guesses = BTreeSet::new();
     for _ in 0..MAX_PASSES {
         let before = overrides.clone();
-        properties::carry(bridge, &pairs, &build(&overrides, Unmatched::Ignore)?, &mut overrides);
+        guesses.extend(properties::carry(bridge, &pairs, &build(&overrides, Unmatched::Ignore)?, &mut overrides));
         if overrides == before {
             break;
         }
     }
     let package = build(&overrides, Unmatched::Refuse)?;
+    leftovers.extend(guesses);
+    leftovers.extend(leftovers::unpaired(&pairs));
     leftovers.extend(leftovers::find(bridge, &package, &overrides, &project.config.upstream.address.name)?);
     Ok((package, leftovers))
 }

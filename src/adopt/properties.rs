@@ -2,21 +2,33 @@
 
 use serde_json::Value;
 
-use super::members::{Members, skeleton};
+use super::Bridge;
+use super::members::Members;
+use super::names::Names;
 use super::pairing::Pairs;
-use super::{Bridge, entries};
-use crate::model::{self, Field, Package, Property, Section, Shape, Type, join};
+use crate::model::{Field, Package, Property, Section, Shape, Type, join};
 use crate::project::{EntityOverride, Literal, NumberType, Overrides};
 use crate::pulumi;
 
 /// What tfgen does to a whole provider: it hides `id` and SDKv2's `timeouts`, and auto-names only if asked to.
 pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, overrides: &mut Overrides) {
-    let (mut hides_timeouts, mut auto_names, mut optional_names) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut hides_id, mut hides_timeouts, mut auto_names] = [const { Vec::new() }; 3];
+    let mut optional_names = Vec::new();
     for (section, _, entity, pair) in pairs.of(defaults) {
-        let members = Members::of_entity(&pair.token.text, pair.spec);
-        for field in &entity.fields {
-            let name = published_name(bridge, members, field);
+        let members = pair.members();
+        for (field, name) in entity.fields.iter().zip(Names::find(bridge, members, &entity.fields).of_fields) {
             let key = (section, entity.terraform_name.as_str());
+            if section == Section::DataSources && field.terraform_name == "id" && field.optional && field.computed {
+                hides_id.push((key, name.is_none_or(|name| members.requires_input(name).is_none())));
+            }
+            // The newest tfgen publishes it under our default name, which `hide-id` below would take away.
+            if section == Section::Resources
+                && field.terraform_name == "id"
+                && name == Some(&field.name)
+                && !field.hidden
+            {
+                overrides.property(section, key.1, "id").name = Some(field.name.clone());
+            }
             if field.terraform_name == "timeouts" && !field.hidden {
                 hides_timeouts.push((key, name.is_none()));
             }
@@ -37,6 +49,7 @@ pub fn carry_conventions(bridge: &Bridge, pairs: &Pairs, defaults: &Package, ove
     {
         overrides.entity(Section::Resources, "*").hide_id = Some(true);
     }
+    set_by_majority(overrides, &hides_id, false, |settings| &mut settings.hide_id);
     set_by_majority(overrides, &hides_timeouts, false, |settings| &mut settings.hide_timeouts);
     set_by_majority(overrides, &auto_names, true, |settings| &mut settings.auto_name);
     // Our plugin makes up an optional name only when it is asked to.
@@ -68,26 +81,30 @@ fn set_by_majority(
 }
 
 /// Adds an override for each difference between `package` and what was published.
-pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut Overrides) {
+///
+/// Returns a sentence for each name that is only a guess.
+pub fn carry(bridge: &Bridge, pairs: &Pairs, package: &Package, overrides: &mut Overrides) -> Vec<String> {
     let provider_token = format!("{}:index:Provider", bridge.name);
     let provider = Members::of_entity(&provider_token, &bridge.api.provider);
-    let mut walk = Walk { bridge, package, overrides, section: Section::Provider, entity: "" };
+    let mut walk = Walk { bridge, package, overrides, guesses: Vec::new(), section: Section::Provider, entity: "" };
     walk.object(&package.provider.upstream.fields, &package.provider.properties, provider, "", false);
 
     let resources = package.resources.iter().map(|it| (Section::Resources, &it.upstream, &it.properties));
     let functions = package.functions.iter().map(|it| (Section::DataSources, &it.upstream, &it.properties));
     for (section, entity, properties) in resources.chain(functions).filter(|(_, entity, _)| !entity.is_copy) {
-        if let Some(pair) = pairs.0.get(&(section, entity.terraform_name.clone())) {
+        if let Some(pair) = pairs.by_name.get(&(section, entity.terraform_name.clone())) {
             (walk.section, walk.entity) = (section, &entity.terraform_name);
-            walk.object(&entity.fields, properties, Members::of_entity(&pair.token.text, pair.spec), "", false);
+            walk.object(&entity.fields, properties, pair.members(), "", false);
         }
     }
+    walk.guesses
 }
 
 struct Walk<'a> {
     bridge: &'a Bridge,
     package: &'a Package,
     overrides: &'a mut Overrides,
+    guesses: Vec<String>,
     section: Section,
     entity: &'a str,
 }
@@ -95,17 +112,25 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// `moved` says that something above is being renamed, which will rename the types here by itself.
     fn object(&mut self, fields: &[Field], properties: &[Property], members: Members, parent: &str, moved: bool) {
-        for field in fields {
-            let Some(name) = published_name(self.bridge, members, field) else { continue };
-            let is_claimed =
-                |other: &Field| other.name == name && !other.hidden && other.terraform_name != field.terraform_name;
-            let Some(spec) = members
-                .get(name)
-                .filter(|_| !fields.iter().any(is_claimed) || is_recorded(self.bridge, members, name, field))
-            else {
+        let names = Names::find(self.bridge, members, fields);
+        for (at, (field, name)) in fields.iter().zip(&names.of_fields).enumerate() {
+            let path = join(parent, &field.terraform_name);
+            let Some((name, spec)) = name.and_then(|name| Some((name, members.get(name)?))) else {
+                if !field.hidden && names.is_taken(&field.name) {
+                    self.overrides.property(self.section, self.entity, &path).name = Some(format!("{}New", field.name));
+                }
+                // tfgen cannot publish an input called `id`, so no program gives one.
+                if self.section == Section::Resources && path == "id" && field.required_input {
+                    self.overrides.property(self.section, self.entity, &path).required_input = Some(false);
+                }
                 continue;
             };
-            let path = join(parent, &field.terraform_name);
+            if names.guessed == Some(at) {
+                self.guesses.push(format!(
+                    "`{}` is named `{name}`, the one published property that was left: delete that `name` if they differ.",
+                    self.section.label(self.entity, &path)
+                ));
+            }
             let settings = self.overrides.property(self.section, self.entity, &path);
             let Some(property) =
                 properties.iter().find(|property| property.name == field.name).filter(|_| !field.hidden)
@@ -159,31 +184,6 @@ impl Walk<'_> {
             }
         }
     }
-}
-
-fn is_recorded(bridge: &Bridge, members: Members, name: &str, field: &Field) -> bool {
-    recorded(bridge, members).any(|pair| pair == (name, field.terraform_name.as_str()))
-}
-
-/// Pairs of Pulumi and Terraform names from the metadata.
-fn recorded<'a>(bridge: &'a Bridge, members: Members) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-    let renames = &bridge.metadata["renames"];
-    let config =
-        if members.token.ends_with(":index:Provider") { &renames["renamedConfigProperties"] } else { &Value::Null };
-    let pairs = entries(&renames["renamedProperties"][members.token]).chain(entries(config));
-    pairs.filter_map(|(name, terraform)| Some((name, terraform.as_str()?)))
-}
-
-/// The published name of a field: as the metadata has it, as the model has it, or nearly as Terraform has it.
-fn published_name<'a>(bridge: &'a Bridge, members: Members<'a>, field: &Field) -> Option<&'a str> {
-    let terraform = field.terraform_name.as_str();
-    let spellings = [skeleton(terraform), skeleton(&model::plural(terraform))];
-    (recorded(bridge, members)
-        .filter(|(_, of)| *of == terraform)
-        .map(|(name, _)| name)
-        .find(|name| members.get(name).is_some()))
-    .or_else(|| members.names().find(|name| *name == field.name))
-    .or_else(|| spellings.iter().find_map(|spelling| members.names().find(|name| skeleton(name) == *spelling)))
 }
 
 /// The variables and the value that supply an input, where the field can take them.

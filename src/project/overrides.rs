@@ -36,7 +36,7 @@ pub struct EntityOverride {
     pub csharp_name: Option<String>,
     /// Resources only: the top-level attribute whose value is the Pulumi ID.
     pub id: Option<String>,
-    /// Resources only: hides an optional and computed `id`, which SDKv2 gives every resource.
+    /// Hides the optional and computed `id` that SDKv2 adds to everything. A data source keeps it as a result.
     pub hide_id: Option<bool>,
     /// Resources only: whether a name that is left out is made from the resource's. By default it is where the
     /// provider needs a name or would make one up itself.
@@ -122,7 +122,6 @@ impl EntityOverride {
             ("aliases", self.aliases.is_some()),
             ("csharp-name", self.csharp_name.is_some()),
             ("id", self.id.is_some()),
-            ("hide-id", self.hide_id.is_some()),
             ("auto-name", self.auto_name.is_some()),
             ("auto-name-property", self.auto_name_property.is_some()),
             ("auto-name-max-length", self.auto_name_max_length.is_some()),

@@ -16,7 +16,9 @@ impl Api {
                 .at(format!("{}:{}:{}", source.name, error.line(), error.column()))
                 .hint("give a package's whole `schema.json`, as `pulumi package get-schema` prints it")
         })?;
-        let PackageSpec { name, version, config, provider, resources, functions, types, settings } = spec;
+        let PackageSpec { name, version, config, provider, mut resources, functions, types, settings } = spec;
+        // tfgen makes a deprecated copy an alias of itself, which means nothing.
+        resources.iter_mut().for_each(|(token, resource)| resource.aliases.retain(|alias| alias != token));
         let config = config.variables;
         Ok(Self { name, version, settings, config, provider, resources, functions, types })
     }

@@ -4,6 +4,7 @@
 mod support;
 
 mod adopt;
+mod adopt_kinds;
 mod agreement;
 mod bad_input;
 mod config_errors;

@@ -90,6 +90,7 @@ impl<'a> Builder<'a> {
 
     fn draft(&self, member: Member<'a>, parent: &str) -> Result<Draft<'a>> {
         let path = join(parent, member.name);
+        let member = Member { optional: member.optional && !self.is_only_a_result(&member, &path), ..member };
         let settings = self.overrides(&member, &path, parent.is_empty())?;
         let kept = self.kept.and_then(|kept| kept.properties.get(&path));
         let former_names = kept.map(|kept| kept.former_names.clone()).unwrap_or_default();

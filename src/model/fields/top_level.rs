@@ -2,7 +2,7 @@
 
 use super::{Builder, Draft};
 use crate::model::Section;
-use crate::model::members::Value;
+use crate::model::members::{Member, Value};
 use crate::model::{AutoName, Field, IdSource, Shape};
 
 const AUTO_NAME_MAX_LENGTH: usize = 255;
@@ -27,6 +27,11 @@ impl Builder<'_> {
             }
             _ => false,
         }
+    }
+
+    /// Whether it is a data source's `id` that the config takes from the arguments.
+    pub(super) fn is_only_a_result(&self, member: &Member, path: &str) -> bool {
+        self.section == Section::DataSources && path == "id" && member.computed && self.settings.hide_id == Some(true)
     }
 
     /// What Terraform's conventions say of two properties that hardly any provider describes.
