@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::history::record_renames;
-use super::{Change, diff};
+use super::{Change, diff, names};
 use crate::error::Result;
 use crate::model::{self, Package, Unmatched};
 use crate::project::Project;
@@ -42,6 +42,13 @@ impl Baseline {
             *package = model::build(project, unmatched)?;
         }
         Ok(())
+    }
+
+    /// Has the lock keep each name that `package` would move in one language alone.
+    pub fn keep_names(&self, project: &mut Project, package: &Package) {
+        if !self.is_current() {
+            project.lock.kept.sdks = names::keep(&self.0, package, &project.lock.kept.sdks);
+        }
     }
 
     /// What `package` changes for the users of any of the versions.

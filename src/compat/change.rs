@@ -47,6 +47,7 @@ pub enum Kind {
     SecretLost,
     CsharpRenamed,
     GoRenamed,
+    SdkRenamed,
     SecretGained,
     Deprecated,
     OutputRequired,
@@ -79,6 +80,7 @@ impl Kind {
             | Self::SecretLost
             | Self::CsharpRenamed
             | Self::GoRenamed
+            | Self::SdkRenamed
             | Self::SdkChanged => Severity::Breaking,
             Self::SecretGained
             | Self::Deprecated

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use super::change::{Change, Kind, Severity, Subject, quoted};
 use super::pairing::Pairing;
 use super::properties::{Members, Place, Walk};
-use super::{Both, go_names, lookalikes};
+use super::{Both, lookalikes, names};
 use crate::project::Language;
 use crate::published::Published;
 use crate::pulumi::{Api, Entity, sdk_name};
+use crate::terraform::parse_version;
 
 /// Two versions, and what decides how grave a change between them is.
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ pub struct Versions<'a> {
 
 impl Versions<'_> {
     pub fn both_have(&self, language: Language) -> bool {
-        self.published.old.languages.contains(language.name()) && self.published.new.languages.contains(language.name())
+        [self.published.old, self.published.new].iter().all(|it| it.names.contains_key(language.name()))
     }
 }
 
@@ -44,9 +45,7 @@ fn compare(published: Both<&Published>, is_preview: bool) -> Vec<Change> {
     changes.extend(settings(versions));
     changes.extend(entities(versions, Subject::Resource, apis.map(|api| &api.resources)));
     changes.extend(entities(versions, Subject::Function, apis.map(|api| &api.functions)));
-    if versions.both_have(Language::Go) {
-        changes.extend(go_names::moved(apis));
-    }
+    changes.extend(names::changes(published, !is_preview));
     changes.sort();
     changes.dedup();
     changes
@@ -59,12 +58,20 @@ fn package(versions: Versions) -> Vec<Change> {
         walk.report(&place, Kind::Renamed, format!("{} is now {}", quoted(&old.api.name), quoted(&new.api.name)));
     }
     if old.is_schema_only == new.is_schema_only {
-        for language in old.languages.difference(&new.languages) {
+        for language in old.names.keys().filter(|language| !new.names.contains_key(*language)) {
             walk.report(&place, Kind::SdkChanged, format!("no longer has a {language} SDK"));
         }
-        for language in new.languages.difference(&old.languages) {
+        for language in new.names.keys().filter(|language| !old.names.contains_key(*language)) {
             walk.report(&place, Kind::Added, format!("has a new {language} SDK"));
         }
+    }
+    // From 2.0.0 on, the path of a Go module ends in its major version.
+    let majors = versions.apis.map(|api| Some(parse_version(api.version.as_ref()?).ok()?.major.max(1)));
+    if let Some((was, now)) = majors.old.zip(majors.new).filter(|(was, now)| was != now)
+        && versions.both_have(Language::Go)
+    {
+        let message = format!("in Go, the import path follows the major version from {was} to {now}");
+        walk.report_as(Severity::Notable, &place, Kind::SdkChanged, message);
     }
     walk.finish()
 }
@@ -158,8 +165,6 @@ fn whole(walk: &mut Walk, place: &Place, entities: Both<&Entity>) {
     let Both { old, new } = entities;
     walk.annotations(place, entities.map(|it| (it.deprecated, it.description)));
     if place.type_names.old == place.type_names.new {
-        let name = place.type_names.new.rsplit('.').next().unwrap_or_default();
-        walk.csharp_name(place, name, entities.map(|it| it.csharp_name.as_deref()));
         for alias in old.aliases.iter().filter(|alias| !new.aliases.contains(alias)) {
             walk.report(
                 place,

@@ -4,8 +4,10 @@ use serde::Serialize;
 
 use super::change::quoted;
 use crate::model::Section;
-use crate::project::{Kept, KeptEntity};
+use crate::project::{Kept, KeptEntity, Language};
 use crate::published::label;
+use crate::pulumi::sdk_name;
+use crate::sdk::{Key, ORDER};
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct KeptEntry {
@@ -26,12 +28,25 @@ impl KeptEntry {
     }
 
     pub fn sentence(&self) -> String {
-        let owner = quoted(self.terraform.as_deref().or(self.subject.as_deref()).unwrap_or_default());
-        match (&self.language, self.kind) {
-            (Some(language), _) => format!("{owner} keeps {} in the {} SDK", quoted(&self.value), quoted(language)),
+        let (owner, value) = (quoted(self.terraform.as_deref().unwrap_or_default()), quoted(&self.value));
+        match (self.sdk_name(), self.kind) {
+            (Some((language, key)), _) => {
+                let owner = if key.token.is_empty() { key.kind.word().to_owned() } else { sdk_name(&key.token) };
+                let place = quoted(key.member.iter().fold(owner, |owner, member| format!("{owner}.{member}")));
+                match key.role.strip_suffix(ORDER) {
+                    Some(call) => format!("{place} takes {value} last in {}'s {}", language.label(), quoted(call)),
+                    None => format!("{place} keeps the name {value} in {}", language.label()),
+                }
+            }
             (None, "input" | "output") => format!("{owner} stays {} as an {}", self.value, self.kind),
-            (None, kind) => format!("{owner} keeps the {} {}", kind.replace('-', " "), quoted(&self.value)),
+            (None, kind) => format!("{owner} keeps the {} {value}", kind.replace('-', " ")),
         }
+    }
+
+    /// The language and the key of a name in one language alone.
+    fn sdk_name(&self) -> Option<(Language, Key)> {
+        let language = Language::ALL.iter().find(|it| Some(it.name()) == self.language.as_deref())?;
+        Some((*language, self.subject.as_ref()?.parse().ok()?))
     }
 }
 

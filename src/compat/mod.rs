@@ -4,11 +4,11 @@ mod baseline;
 mod change;
 mod diff;
 mod entities;
-mod go_names;
 mod history;
 mod keep;
 mod kept_list;
 mod lookalikes;
+mod names;
 mod pairing;
 mod properties;
 

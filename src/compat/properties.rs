@@ -204,7 +204,7 @@ impl<'a> Walk<'a> {
             let place =
                 place.child(Both { old: (old_name, pair.old.property), new: (new_name, pair.new.property) }.map(Some));
             self.directions(&place, pair, members.new.go_form);
-            self.flags(&place, names, pair);
+            self.flags(&place, pair);
             self.types(&place, names, pair);
         }
     }
@@ -275,7 +275,7 @@ impl<'a> Walk<'a> {
         self.versions.both_have(Language::Dotnet) && ["boolean", "integer", "number"].iter().any(|name| ty.is(name))
     }
 
-    fn flags(&mut self, place: &Place, names: Both<&str>, members: Both<Member>) {
+    fn flags(&mut self, place: &Place, members: Both<Member>) {
         let secret = members.map(|member| [member.input, member.output].iter().flatten().any(|it| it.property.secret));
         match (secret.old, secret.new) {
             (false, true) => self.report(place, Kind::SecretGained, "is now a secret"),
@@ -288,9 +288,6 @@ impl<'a> Walk<'a> {
             let Both { old, new } = properties.map(shown_default);
             self.report(place, Kind::DefaultChanged, format!("its default changed from {old} to {new}"));
         }
-        if names.old == names.new {
-            self.csharp_name(place, names.new, properties.map(|property| property.csharp_name.as_deref()));
-        }
     }
 
     /// Compares whether something is deprecated, and its description.
@@ -302,16 +299,6 @@ impl<'a> Walk<'a> {
         }
         if annotations.old.1 != annotations.new.1 {
             self.report(place, Kind::DescriptionChanged, "its description changed");
-        }
-    }
-
-    pub fn csharp_name(&mut self, place: &Place, name: &str, overrides: Both<Option<&str>>) {
-        if overrides.old == overrides.new {
-            return;
-        }
-        let Both { old, new } = overrides.map(|chosen| capitalised(chosen.unwrap_or(name)));
-        if old != new {
-            self.report(place, Kind::CsharpRenamed, format!("in C#, {} is now {}", quoted(old), quoted(new)));
         }
     }
 
@@ -390,9 +377,4 @@ fn only_in(views: Required) -> &'static str {
         (false, true) => " in Python, .NET and Go",
         _ => "",
     }
-}
-
-pub fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -18,7 +18,7 @@ use crate::plan::{Content, Output, PlannedFile};
 use crate::project::Project;
 use crate::published;
 use crate::pulumi::schema;
-use crate::sdk::{PublicNames, Sdks, StatedNames};
+use crate::sdk::{Sdks, StatedNames};
 use crate::templates;
 
 /// Lists every name that differs from the usual rule.
@@ -43,11 +43,6 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The public names of the SDKs.
-    pub fn names(&self) -> &PublicNames {
-        self.sdks.names()
-    }
-
     /// The names in the Pulumi schema that differ from the usual rule.
     pub fn schema_renames(&self) -> Vec<String> {
         [self.package.renames.clone(), StatedNames::new(self.package).renames].concat()
@@ -63,7 +58,7 @@ impl<'a> Emitter<'a> {
         if let Some(record) = self.record.get() {
             return Ok(record);
         }
-        let record = published::render(self.project, self.package)?;
+        let record = published::render(self.project, self.package, self.sdks.names())?;
         Ok(self.record.get_or_init(|| record))
     }
 

@@ -28,7 +28,7 @@ pub use doc::{Doc, Mention};
 pub use entity::{AutoName, Entity, Field, IdSource, Object, Shape};
 pub use inflect::{plural, singular};
 pub use metadata::{Metadata, check_name, is_repository_url, package_name};
-pub use names::{upper_first, versioned};
+pub use names::{is_identifier, is_property_name, upper_first, versioned};
 pub use package::{Function, ObjectType, Owner, Package, Property, Resource, Token, Type, TypeId};
 pub use rules::join;
 pub use suggest::{Saving, module_suggestions, sharing_suggestions};

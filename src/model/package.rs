@@ -32,6 +32,25 @@ impl Package {
     }
 }
 
+impl Package {
+    /// A package with nothing but a provider that has no settings.
+    pub fn empty(meta: Metadata) -> Self {
+        let text = format!("pulumi:providers:{}", meta.name);
+        let token = Token { text, module: Token::ROOT.to_owned(), name: "Provider".to_owned() };
+        Self {
+            meta,
+            provider: Resource { token, ..Resource::default() },
+            config: Vec::new(),
+            resources: Vec::new(),
+            functions: Vec::new(),
+            types: Vec::new(),
+            config_types: Vec::new(),
+            renames: Vec::new(),
+            example_cache: ExampleCache::default(),
+        }
+    }
+}
+
 impl Index<TypeId> for Package {
     type Output = ObjectType;
 
@@ -88,6 +107,7 @@ pub struct Resource {
     pub upstream: Entity,
 }
 
+#[derive(Default)]
 pub struct Function {
     pub token: Token,
     pub doc: Doc,
@@ -103,7 +123,7 @@ pub struct Function {
     pub upstream: Entity,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Property {
     /// The name in the schema and on the wire. It may hold `-` and start with a digit or `_`.
     pub name: String,
@@ -127,12 +147,13 @@ pub struct Property {
     pub position: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
     Bool,
     Integer,
     Number,
     String,
+    #[default]
     Any,
     List(Box<Type>),
     Map(Box<Type>),

@@ -61,7 +61,7 @@ fn refuse_inside(options: &Options) -> Result<()> {
 /// What still breaks for the users of the published package.
 fn comparison(bridge: &Bridge, project: &Project, package: &Package, options: &Options) -> Result<Vec<String>> {
     let ours = Source::decode("the new schema".to_owned(), &Emitter::new(project, package).schema()?)?;
-    let version = |source| Api::parse(source).map(Published::of_schema);
+    let version = |source| Published::of_schema(Api::parse(source)?, &project.lock.kept.sdks);
     let mut breaks = compat::diff(&version(&bridge.schema_file)?, &version(&ours)?);
     breaks.retain(|change| change.severity == Severity::Breaking);
     if breaks.is_empty() {

@@ -46,23 +46,29 @@ pub fn run(options: &Options) -> Result<Report> {
         (Schema::Terraform(provider), _) => model::package_name(&provider.address.name),
     };
     let is_bump = matches!((&old, &new), (Schema::Terraform(_), Schema::Terraform(_)));
-    let has_version = settings.is_some() || matches!(old, Schema::Pulumi(_));
+    let lock = settings.as_ref().and_then(|(_, lock)| lock.clone()).unwrap_or_default();
     let version = |schema| {
         let project = match (schema, &settings) {
-            (Schema::Pulumi(api), _) => return Ok(Published::of_schema(*api)),
+            (Schema::Pulumi(api), _) => return Published::of_schema(*api, &lock.kept.sdks),
             (Schema::Terraform(provider), None) => Project::with_defaults(*provider, &name)?,
-            (Schema::Terraform(provider), Some((config, lock))) => Project {
-                lock: lock.clone().unwrap_or_default(),
-                ..Project::new(config.clone(), Snapshot::new(*provider))
-            },
+            (Schema::Terraform(provider), Some((config, _))) => {
+                Project { lock: lock.clone(), ..Project::new(config.clone(), Snapshot::new(*provider)) }
+            }
         };
-        Published::of(&project, &model::build(&project, Unmatched::Ignore)?)
+        let mut published = Published::of(&project, &model::build(&project, Unmatched::Ignore)?)?;
+        if settings.is_none() {
+            published.forget_identity();
+        }
+        Ok(published)
     };
     let (old, new) = rayon::join(|| version(old), || version(new));
     let (old, new) = (old?, new?);
-    let last = old.api.version.as_deref().filter(|_| has_version);
+    let last = old.api.version.as_deref();
     let changes = Changes::new(if is_bump { compat::preview_bump(&old, &new) } else { compat::diff(&old, &new) }, last);
-    let moved = |kind| matches!(kind, Kind::ShapeChanged | Kind::Renamed | Kind::TypeRenamed);
+    let moved = |kind| {
+        let in_one_language = matches!(kind, Kind::CsharpRenamed | Kind::GoRenamed | Kind::SdkRenamed);
+        in_one_language || matches!(kind, Kind::ShapeChanged | Kind::Renamed | Kind::TypeRenamed)
+    };
     Ok(Report { some_can_be_kept: is_bump && changes.changes.iter().any(|change| moved(change.kind)), changes })
 }
 

@@ -98,14 +98,22 @@ impl<'a> ProjectDir<'a> {
 
     /// Compares the project with the disk, once the lock has what it needs of the version that was last generated.
     ///
-    /// Returns that version too, or why it cannot be read.
-    pub fn compare(&self, project: &mut Project, package: &mut Package) -> Result<(Comparison<'_>, Result<Baseline>)> {
+    /// Returns that version too, or why it cannot be read. Without `keep_names`, its names in each language may move.
+    pub fn compare(
+        &self,
+        project: &mut Project,
+        package: &mut Package,
+        keep_names: bool,
+    ) -> Result<(Comparison<'_>, Result<Baseline>)> {
         project.assume_pinned_version();
         let emitter = Emitter::new(project, package);
         match Baseline::read(&self.root, project, emitter.record()?) {
             Ok(baseline) if !baseline.is_current() => {
                 drop(emitter);
                 baseline.carry_over(project, package, Unmatched::Refuse)?;
+                if keep_names {
+                    baseline.keep_names(project, package);
+                }
                 Ok((self.compare_files(project, &Emitter::new(project, package))?, Ok(baseline)))
             }
             baseline => Ok((self.compare_files(project, &emitter)?, baseline)),

@@ -9,11 +9,11 @@ use super::acquire::link;
 use super::changes::{Basis, Changes};
 use super::project_dir::ProjectDir;
 use super::{Reporter, guesses, last_release};
+use crate::emit::Emitter;
 use crate::error::{Error, Result, Status};
 use crate::model::{self, Package, Unmatched};
 use crate::plan::Access;
 use crate::project::{CONFIG, Project};
-use crate::published;
 
 pub struct Options {
     pub root: PathBuf,
@@ -55,7 +55,7 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
         // A pre-release promises nothing, so the next version is still judged against the last full release.
         recorded = version.pre.is_empty() && changes.released.as_ref() != Some(&version);
         if recorded {
-            dir.workspace.store(last_release::PATH, &published::render(&project, &package)?)?;
+            dir.workspace.store(last_release::PATH, Emitter::new(&project, &package).record()?)?;
         }
     }
     super::leak((project, package));
@@ -82,7 +82,7 @@ fn ensure_releasable(dir: &ProjectDir, project: &mut Project, package: &mut Pack
             Error::new("the project is unpinned and cannot be released").hint(format!("pin it with `{command}`"));
         return Err(error.with_status(Status::Finding));
     }
-    let (comparison, _) = dir.compare(project, package)?;
+    let (comparison, _) = dir.compare(project, package, true)?;
     if comparison.differences.is_empty() && project.pin_mismatch().is_none() { Ok(()) } else { Err(drift(dir)) }
 }
 

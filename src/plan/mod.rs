@@ -20,6 +20,7 @@ pub use create::{create, ensure_vacant};
 pub use file::{Content, Merged, PlannedFile};
 pub use folder_lock::Access;
 pub use interrupt::InterruptHold;
+pub use manifest::with_lf;
 pub use output::Output;
 pub use paths::Unmanaged;
 pub use workspace::{Comparison, Workspace};

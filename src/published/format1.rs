@@ -7,8 +7,8 @@ use super::{PATH, Published, label};
 use crate::error::Result;
 use crate::model::{self, Section, Unmatched};
 use crate::plan::Unmanaged;
-use crate::project::Project;
 use crate::project::format1::{Mapping, Node, plugin_dir};
+use crate::project::{KeptNames, Project};
 use crate::pulumi::{Api, Properties};
 use crate::terraform::MAX_SCHEMA_BYTES;
 use crate::text::Source;
@@ -32,9 +32,11 @@ pub fn read(root: &Path, project: &Project) -> Result<Vec<Published>> {
     let mut versions = Vec::new();
 
     if has_schema || (manifest.is_some() && !is_unmanaged) {
-        let mut published = Published::of_schema(Api::parse(&Source::read(&root.join(&schema), MAX_SCHEMA_BYTES)?)?);
+        let api = Api::parse(&Source::read(&root.join(&schema), MAX_SCHEMA_BYTES)?)?;
+        // 0.1 kept no name and no order in any one language.
+        let mut published = Published::of_schema_in_default_order(api, &KeptNames::new())?;
         // The schema has the settings of every language, published or not.
-        published.languages.retain(|language| {
+        published.names.retain(|language, _| {
             let folder = format!("sdk/{language}/");
             manifest.as_ref().map_or_else(|| root.join(&folder).exists(), |it| it.contains(&format!(" {folder}")))
         });

@@ -25,6 +25,7 @@ use serde_json::Value;
 
 use crate::project::Kept;
 use crate::pulumi::Fingerprint;
+use crate::sdk::PublicNames;
 
 /// Down to a line for each property.
 pub const INDENTED_LEVELS: usize = 5;
@@ -41,13 +42,14 @@ pub struct Record<'a> {
     pub version: String,
     /// For a reader of the file's history. Comparisons do not use it.
     pub upstream_version: Option<semver::Version>,
-    pub languages: Vec<String>,
     /// A copy of the lock's, from which a lost lock is rebuilt.
     pub kept: Cow<'a, Kept>,
     pub settings: Settings<'a>,
     /// By token, as are `functions`.
     pub resources: BTreeMap<Cow<'a, str>, Entity<'a>>,
     pub functions: BTreeMap<Cow<'a, str>, Entity<'a>>,
+    /// Each language that has an SDK, with its package's name and the names that do not follow from the rest.
+    pub sdks: Cow<'a, PublicNames>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,8 +70,6 @@ pub struct Entity<'a> {
     pub deprecated: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub csharp_name: Option<String>,
     pub blocks: BTreeMap<String, Block<'a>>,
 }
 
@@ -103,8 +103,6 @@ pub struct Property<'a> {
     pub env: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub csharp_name: Option<String>,
     #[serde(skip_serializing_if = "Fingerprint::is_empty")]
     pub description: Fingerprint,
 }

@@ -6,18 +6,20 @@
 mod format1;
 mod layout;
 mod read;
+mod schema_names;
 mod write;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use write::render;
 
 use crate::error::Result;
 use crate::model::{Package, Section};
+use crate::plan::with_lf;
 use crate::project::format1::Mapping;
-use crate::project::{Kept, Language, Project, conflict};
+use crate::project::{Kept, KeptNames, Project, conflict};
 use crate::pulumi::Api;
+use crate::sdk::{Key, PublicNames, Sdks};
 use crate::terraform::MAX_SCHEMA_BYTES;
 use crate::text::Source;
 
@@ -26,7 +28,8 @@ pub const PATH: &str = ".tfbridge/published.json";
 
 pub struct Published {
     pub api: Api,
-    pub languages: BTreeSet<String>,
+    /// Of each language that has an SDK.
+    pub names: PublicNames,
     /// Whether only a Pulumi schema is known of it. Ours have the settings of every language, published or not.
     pub is_schema_only: bool,
     pub upstream_version: Option<semver::Version>,
@@ -37,19 +40,30 @@ pub struct Published {
 impl Published {
     /// What the project would publish if it were generated now.
     pub fn of(project: &Project, package: &Package) -> Result<Self> {
-        Self::parse(&Source::decode(PATH.to_owned(), &render(project, package)?)?)
+        let record = render(project, package, Sdks::new(package, &project.lock.kept.sdks).names())?;
+        Self::parse(&Source::decode(PATH.to_owned(), &record)?)
     }
 
-    /// As much as a Pulumi schema tells. It is taken to have an SDK in each language that it has settings for.
-    pub fn of_schema(mut api: Api) -> Self {
-        let has_settings = |language: &Language| {
-            let key = if *language == Language::Dotnet { "csharp" } else { language.name() };
-            api.settings["language"].get(key).is_some()
-        };
-        let languages = Language::ALL.iter().copied().filter(has_settings).map(|it| it.name().to_owned()).collect();
+    /// As much as a Pulumi schema tells, which is not the order of positional arguments.
+    ///
+    /// It is taken to have an SDK in each language that it has settings for, with the default names but for the `kept`.
+    pub fn of_schema(api: Api, kept: &KeptNames) -> Result<Self> {
+        let mut published = Self::of_schema_in_default_order(api, kept)?;
+        published.names.values_mut().for_each(|names| names.retain(|key, _| !key.is_order()));
+        Ok(published)
+    }
+
+    fn of_schema_in_default_order(mut api: Api, kept: &KeptNames) -> Result<Self> {
         // The bridge gives every provider this method, so the record leaves it out.
         api.functions.remove(&format!("pulumi:providers:{}/terraformConfig", api.name));
-        Self { api, languages, is_schema_only: true, upstream_version: None, kept: Kept::default() }
+        let names = schema_names::names(&api, kept)?;
+        Ok(Self { api, names, is_schema_only: true, upstream_version: None, kept: Kept::default() })
+    }
+
+    /// Drops the version and the names of the SDKs' packages, where they are only defaults that nobody chose.
+    pub fn forget_identity(&mut self) {
+        self.api.version = None;
+        self.names.values_mut().for_each(|names| drop(names.remove(&Key::package())));
     }
 
     /// Whether `api` says which Terraform name is behind each Pulumi name.
@@ -65,7 +79,7 @@ impl Published {
             return format1::read(root, project);
         }
         let source = Source::read(&root.join(PATH), MAX_SCHEMA_BYTES)?;
-        if source.text.as_bytes() == planned {
+        if *with_lf(source.text.as_bytes()) == *planned {
             return Ok(Vec::new());
         }
         conflict::sides(source).iter().map(Self::parse).collect()

@@ -28,10 +28,9 @@ impl Published {
             damaged(crate::json::message(&error)).at(format!("{}:{}:{}", source.name, error.line(), error.column()))
         })?;
         let api = api(&record).map_err(|cause| damaged(cause).at(&source.name))?;
-        let languages = record.languages.into_iter().collect();
         Ok(Self {
             api,
-            languages,
+            names: record.sdks.into_owned(),
             is_schema_only: false,
             upstream_version: record.upstream_version,
             kept: record.kept.into_owned(),
@@ -130,7 +129,7 @@ impl Types<'_> {
             description: entity.description,
             deprecated: entity.deprecated,
             aliases: entity.aliases.clone(),
-            csharp_name: entity.csharp_name.clone(),
+            csharp_name: None,
             inputs: inputs.map(|(name, property)| (name.clone(), property.clone())).collect(),
             outputs,
         })
@@ -174,7 +173,7 @@ impl Types<'_> {
             required_output: required(stored.required_output),
             env: stored.env.clone(),
             default: stored.default.clone(),
-            csharp_name: stored.csharp_name.clone(),
+            csharp_name: None,
         })
     }
 

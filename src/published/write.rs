@@ -12,8 +12,9 @@ use crate::error::Result;
 use crate::model::{self, Doc, Field, Function, Package, Resource, Section, Type};
 use crate::project::{Lock, Project};
 use crate::pulumi::Fingerprint;
+use crate::sdk::PublicNames;
 
-pub fn render(project: &Project, package: &Package) -> Result<Vec<u8>> {
+pub fn render(project: &Project, package: &Package, names: &PublicNames) -> Result<Vec<u8>> {
     let (meta, provider) = (&package.meta, &package.provider);
     let resources = package.resources.par_iter();
     let config = Entity {
@@ -26,11 +27,11 @@ pub fn render(project: &Project, package: &Package) -> Result<Vec<u8>> {
         name: meta.name.clone(),
         version: meta.version.to_string(),
         upstream_version: project.config.upstream.version.clone(),
-        languages: meta.languages.iter().map(|language| language.name().to_owned()).collect(),
         kept: Cow::Borrowed(&project.lock.kept),
         settings: Settings { config, provider: resource(package, Section::Provider, provider) },
         resources: resources.map(|it| (Cow::from(&it.token.text), resource(package, Section::Resources, it))).collect(),
         functions: package.functions.par_iter().map(|it| (Cow::from(&it.token.text), function(package, it))).collect(),
+        sdks: Cow::Borrowed(names),
     };
     crate::json::outlined(&record, INDENTED_LEVELS)
 }
@@ -46,7 +47,6 @@ fn resource<'a>(package: &'a Package, section: Section, resource: &'a Resource) 
         },
         deprecated: resource.deprecation.is_some(),
         aliases: resource.aliases.clone(),
-        csharp_name: resource.csharp_name.clone(),
         blocks: blocks(package, &resource.token.name, &resource.properties, &upstream.fields),
     }
 }
@@ -105,7 +105,6 @@ impl<'a> BlockWriter<'a> {
                 deprecated: property.deprecation.is_some(),
                 env: property.env.clone(),
                 default: property.default.as_ref().map(|default| serde_json::json!(default)),
-                csharp_name: property.csharp_name.clone(),
                 description: Fingerprint::of(&text(&property.doc)),
             };
             (Cow::from(&property.name), stored)

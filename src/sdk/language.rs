@@ -37,6 +37,9 @@ pub trait Language: Sync {
     /// Its entry in the schema's `language` section, with which Pulumi's own generator gives the names that ours does.
     fn schema_settings(&self, meta: &Metadata) -> (&'static str, Value);
 
+    /// The reverse, for any package's schema: puts into `meta` what that entry says of the SDK's names.
+    fn read_schema_settings(&self, _settings: &Value, _meta: &mut Metadata) {}
+
     /// What a project builds the SDK with.
     fn build(&self) -> Build;
 

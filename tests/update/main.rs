@@ -9,6 +9,7 @@ mod fixture;
 mod hints;
 mod keeping;
 mod merges;
+mod names;
 mod programs;
 mod regenerate;
 mod release;

@@ -38,7 +38,7 @@ fn what_looks_like_a_rename_gets_the_override_that_restores_the_api() {
     let found = report(&mut project.with_schema("regenerate", &new), 0);
     let added = ["p_store_chest.weight", "p_glue", "p_store_shelf"].map(|name| format!("compatible added {name}"));
     assert_eq!(changes(&found), added);
-    assert_eq!(lines(&found["kept"], &["terraform", "value"]), ["p_store_chest.lid single"]);
+    assert_eq!(lines(&found["kept"], &["terraform", "value"]), ["p_store_chest.lid single", "- weight", "- weight"]);
     project.assert_clean();
 }
 

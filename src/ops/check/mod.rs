@@ -96,7 +96,7 @@ fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
 
     link::pin(&mut project, reporter)?;
     let mut package = model::build(&project, Unmatched::Refuse)?;
-    let (comparison, generated) = dir.compare(&mut project, &mut package)?;
+    let (comparison, generated) = dir.compare(&mut project, &mut package, true)?;
     let mut findings = drift(&project, &comparison);
     add_excerpts(&mut findings, dir, &project, &package)?;
     drop(comparison);
@@ -111,10 +111,12 @@ fn examine(options: &Options, dir: &ProjectDir, reporter: &dyn Reporter) -> Resu
         // An override of something that upstream removed is a symptom, and the removal is the news.
         (package, _) = bump::build(&mut project, previous, true, Unmatched::Ignore)?;
         generated.carry_over(&mut project, &mut package, Unmatched::Ignore)?;
+        generated.keep_names(&mut project, &package);
         findings.push(Finding::new(Kind::UpstreamMoved, Snapshot::SCHEMA, "differs from the schema that was given"));
         findings.extend(model::build(&project, Unmatched::Refuse).err().into_iter().flat_map(Finding::of_overrides));
     }
-    let baseline = released.map_or(generated, |api| Published::of_schema(api).into());
+    let released = released.map(|api| Published::of_schema(api, &project.lock.kept.sdks)).transpose()?;
+    let baseline = released.map_or(generated, Baseline::from);
     let mut changes = changes_since(&baseline, &project, &package)?;
     if options.against.is_none() && !changes.changes.is_empty() {
         changes = last_release::count_from(changes, &dir.root, &project, &package, reporter);

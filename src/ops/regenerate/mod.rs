@@ -68,7 +68,7 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Outcome> {
     if let Some(conflict) = update.conflict {
         return without_pins(options, &dir, &mut project, &mut package, conflict);
     }
-    let (comparison, baseline) = dir.compare(&mut project, &mut package)?;
+    let (comparison, baseline) = dir.compare(&mut project, &mut package, !options.drop_kept)?;
     let upstream = Upstream { from: upstream_before, to: project.config.upstream.version.clone() };
     if let Some(mismatch) = project.pin_mismatch() {
         let flag = if project.snapshot.superseded { dir.name_version_flags() } else { dir.fetch_flag(&project.config) };
@@ -166,6 +166,9 @@ fn without_pins(
 ) -> Result<Outcome> {
     let changes = Baseline::read(&dir.root, project, &[]).and_then(|old| {
         old.carry_over(project, package, Unmatched::Refuse)?;
+        if !options.drop_kept {
+            old.keep_names(project, package);
+        }
         changes_since(&old, project, package)
     });
     let changes = changes.ok();

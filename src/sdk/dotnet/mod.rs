@@ -72,6 +72,18 @@ impl Language for DotnetLanguage {
         ("csharp", settings)
     }
 
+    fn read_schema_settings(&self, settings: &Value, meta: &mut Metadata) {
+        if let Some(root) = settings["rootNamespace"].as_str() {
+            meta.dotnet_root_namespace = root.to_owned();
+        }
+        let namespaces = settings["namespaces"].as_object().into_iter().flatten();
+        meta.dotnet_namespaces =
+            namespaces.filter_map(|(module, name)| Some((module.clone(), name.as_str()?.to_owned()))).collect();
+        if let Some(name) = meta.dotnet_namespaces.get(&meta.name) {
+            meta.dotnet_name = name.clone();
+        }
+    }
+
     fn build(&self) -> Build {
         Build {
             version: "8.0",

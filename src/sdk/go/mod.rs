@@ -74,6 +74,13 @@ impl Language for GoLanguage {
         ("go", settings)
     }
 
+    fn read_schema_settings(&self, settings: &Value, meta: &mut Metadata) {
+        if let Some((module, package)) = settings["importBasePath"].as_str().and_then(|path| path.rsplit_once("/go/")) {
+            meta.go_sdk_module = crate::gomod::without_major(module).to_owned();
+            meta.go_package = package.to_owned();
+        }
+    }
+
     fn build(&self) -> Build {
         Build { version: "1.26", feature: "go:1", has_archive: false, ignored: &[] }
     }

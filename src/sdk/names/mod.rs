@@ -19,7 +19,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::compare::{keep, moved};
+pub use self::compare::{Moved, keep, moved};
 pub use self::members::{Members, separate};
 pub use self::namer::{Exception, Namer, Place, Wish};
 
@@ -45,7 +45,7 @@ impl SubjectKind {
     const ALL: [Self; 7] =
         [Self::Package, Self::Module, Self::Config, Self::Provider, Self::Resource, Self::Function, Self::Type];
 
-    fn word(self) -> &'static str {
+    pub fn word(self) -> &'static str {
         match self {
             Self::Package => "package",
             Self::Module => "module",
@@ -79,6 +79,11 @@ pub struct Key {
 impl Key {
     pub fn package() -> Self {
         Self { kind: SubjectKind::Package, token: String::new(), role: "name".to_owned(), member: None }
+    }
+
+    /// Whether the name is a list of positional arguments.
+    pub fn is_order(&self) -> bool {
+        self.role.ends_with(ORDER)
     }
 }
 

@@ -66,6 +66,12 @@ impl Language for NodeLanguage {
         ("nodejs", settings)
     }
 
+    fn read_schema_settings(&self, settings: &Value, meta: &mut Metadata) {
+        if let Some(name) = settings["packageName"].as_str() {
+            meta.node_package = name.to_owned();
+        }
+    }
+
     fn build(&self) -> Build {
         Build { version: "22", feature: "node:1", has_archive: true, ignored: &[] }
     }

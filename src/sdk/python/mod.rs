@@ -62,6 +62,12 @@ impl Language for PythonLanguage {
         ("python", settings)
     }
 
+    fn read_schema_settings(&self, settings: &Value, meta: &mut Metadata) {
+        if let Some(name) = settings["packageName"].as_str() {
+            meta.python_package = name.to_owned();
+        }
+    }
+
     fn build(&self) -> Build {
         Build { version: "3.11", feature: "python:1", has_archive: true, ignored: &[] }
     }
