@@ -68,18 +68,24 @@ fn learnt(project: &Project) -> Vec<String> {
     count.into_iter().chain(advice.map(str::to_owned)).collect()
 }
 
-/// A count of what upstream offers and the bridge cannot serve.
+/// A count of what upstream offers and the package lacks.
 pub fn unserved(provider: &Provider) -> Option<String> {
-    let counts = provider.other_sections.iter().map(|(section, names)| {
+    let sections = provider.other_sections.iter().filter(|(section, _)| *section != "functions");
+    let counts = sections.map(|(section, names)| {
         let noun = match section.as_str() {
-            "functions" => "provider function".to_owned(),
             "resource_identity_schemas" => "resource identity schema".to_owned(),
             other => other.trim_end_matches("_schemas").replace('_', " "),
         };
         counted(names.len(), &noun)
     });
     let counts: Vec<_> = counts.collect();
-    (!counts.is_empty()).then(|| format!("Left out, since the bridge cannot serve them: {}.", counts.join(", ")))
+    let unserved =
+        (!counts.is_empty()).then(|| format!("Left out, since the plugin does not serve them: {}.", counts.join(", ")));
+    let unknown = provider.functions.iter().filter(|(_, function)| function.return_type.is_none()).count();
+    let unknown = (unknown > 0).then(|| {
+        format!("Left out, for want of a signature in the schema: {}.", counted(unknown, "provider function"))
+    });
+    unserved.into_iter().chain(unknown).reduce(|first, second| format!("{first} {second}"))
 }
 
 /// The first few renames, and where the rest are.

@@ -17,12 +17,8 @@ pub fn entities(package: &Package) -> impl Iterator<Item = AnyEntity<'_>> {
     }
     let resources = package.resources.iter().map(|it| resource(Section::Resources, it));
     let functions = package.functions.iter();
-    let functions = functions.map(|it| AnyEntity {
-        section: Section::DataSources,
-        token: &it.token,
-        aliases: &[],
-        upstream: &it.upstream,
-    });
+    let functions =
+        functions.map(|it| AnyEntity { section: it.section(), token: &it.token, aliases: &[], upstream: &it.upstream });
     [resource(Section::Provider, &package.provider)]
         .into_iter()
         .chain(resources)
@@ -35,6 +31,7 @@ pub fn kept_entity<'a>(kept: &'a mut Kept, section: Section, name: &str) -> &'a 
         Section::Provider => &mut kept.provider,
         Section::Resources => kept.resources.entry(name.to_owned()).or_default(),
         Section::DataSources => kept.data_sources.entry(name.to_owned()).or_default(),
+        Section::Functions => kept.functions.entry(name.to_owned()).or_default(),
     }
 }
 

@@ -11,8 +11,9 @@ use super::fields::Builder;
 use super::program::ExampleCache;
 use super::publish::publish;
 use super::rules::Rules;
+use super::signatures::{Call, PARAMETERS, Signatures};
 use super::tokens::{self, Entry, Tokens};
-use super::{Doc, Entity, Mention, Metadata, Package, Resource, Section, Token};
+use super::{Doc, Entity, Mention, Metadata, Package, Resource, Section, Token, enums};
 use crate::error::{Error, Result};
 use crate::project::{EntityOverride, KeptEntity, Project};
 use crate::terraform::docs::Page;
@@ -39,33 +40,47 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
 
     let provider_rules = Rules::new(&project.config, Section::Provider);
     let resource_rules = Rules::new(&project.config, Section::Resources);
-    let function_rules = Rules::new(&project.config, Section::DataSources);
+    let data_source_rules = Rules::new(&project.config, Section::DataSources);
+    let function_rules = Rules::new(&project.config, Section::Functions);
+    let signatures = Signatures::new(&provider.functions);
     let resource_group = Group {
         section: Section::Resources,
         rules: &resource_rules,
         schemas: &provider.resources,
         pages: &docs.resources,
         facts: &project.snapshot.facts.resources,
+        calls: &BTreeMap::new(),
     };
-    let function_group = Group {
+    let data_source_group = Group {
         section: Section::DataSources,
-        rules: &function_rules,
+        rules: &data_source_rules,
         schemas: &provider.data_sources,
         pages: &docs.data_sources,
         facts: &project.snapshot.facts.data_sources,
+        calls: &BTreeMap::new(),
+    };
+    let function_group = Group {
+        section: Section::Functions,
+        rules: &function_rules,
+        schemas: &signatures.results,
+        pages: &BTreeMap::new(),
+        facts: &BTreeMap::new(),
+        calls: &signatures.calls,
     };
     let names: Vec<_> = provider.resources.names().chain(provider.data_sources.names()).collect();
     context.tokens(&resource_group).check_modules()?;
     let mut resource_entries = context.entries(&resource_group, &kept.resources);
-    let mut function_entries = context.entries(&function_group, &kept.data_sources);
+    let mut data_source_entries = context.entries(&data_source_group, &kept.data_sources);
+    let mut function_entries = context.entries(&function_group, &kept.functions);
     let mut sections = [
         (context.tokens(&resource_group), &mut resource_entries),
+        (context.tokens(&data_source_group), &mut data_source_entries),
         (context.tokens(&function_group), &mut function_entries),
     ];
     tokens::assign(&mut sections, &mut renames)?;
 
     let is_original = |entry: &&Entry| entry.original.is_none();
-    let mentions: HashMap<_, _> = (function_entries.iter().filter(is_original))
+    let mentions: HashMap<_, _> = (data_source_entries.iter().filter(is_original))
         .map(|entry| (entry.terraform_name, Mention::Function(entry.token.name.clone())))
         .chain(
             resource_entries
@@ -75,16 +90,22 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
         )
         .collect();
     let resources = context.entities(&resource_group, &resource_entries, &mentions, &mut renames)?;
-    let functions = context.entities(&function_group, &function_entries, &mentions, &mut renames)?;
+    let data_sources = context.entities(&data_source_group, &data_source_entries, &mentions, &mut renames)?;
+    let mut functions = context.entities(&function_group, &function_entries, &mentions, &mut renames)?;
     let (settings, mut config) = context.settings(&provider_rules, &mentions, &mut renames)?;
     if context.strict {
         // One bump can leave many overrides with nothing to apply to, so all are reported at once.
         let mut faults = context.tokens(&resource_group).prefix_faults(&names);
-        faults.extend(provider_rules.property_faults(std::iter::once(("", &settings.fields[..]))));
+        faults.extend(provider_rules.property_faults(std::iter::once(("", "", &settings.fields[..]))));
         faults.extend(resource_group.faults(&resources));
+        faults.extend(data_source_group.faults(&data_sources));
         faults.extend(function_group.faults(&functions));
         Error::all(faults)?;
     }
+
+    functions.extend(data_sources);
+    functions.sort_by_key(|it| &it.entry.token.text);
+    let function_entries: Vec<_> = functions.iter().map(|it| it.entry).collect();
 
     let mut package = Package {
         provider: Resource {
@@ -102,11 +123,15 @@ pub fn build(project: &Project, unmatched: Unmatched) -> Result<Package> {
         meta,
         config: Vec::new(),
         types: Vec::new(),
+        enums: Vec::new(),
         config_types: Vec::new(),
         example_cache: ExampleCache::default(),
         renames,
     };
     publish(&mut package, &mut config, &resource_entries, &function_entries);
+    if project.config.package.precise_types {
+        enums::publish(&mut package);
+    }
     check_module_case(project, &package)?;
     Ok(package)
 }
@@ -117,13 +142,14 @@ struct Context<'a> {
     strict: bool,
 }
 
-/// The resources, or the data sources.
+/// The resources, the data sources or the provider's functions.
 struct Group<'a> {
     section: Section,
     rules: &'a Rules<'a>,
     schemas: &'a Named<Schema>,
     pages: &'a BTreeMap<String, Page>,
     facts: &'a BTreeMap<String, EntityFacts>,
+    calls: &'a BTreeMap<String, Call>,
 }
 
 impl Group<'_> {
@@ -132,8 +158,11 @@ impl Group<'_> {
         let mut faults = self.rules.entity_faults(self.schemas.names());
         let originals = built.iter().filter(|it| !it.upstream.is_copy);
         faults.extend(originals.flat_map(|it| settings_faults(self.rules, &it.entry.settings, &it.upstream)));
-        let fields = built.iter().map(|it| (it.entry.terraform_name, &it.upstream.fields[..]));
-        faults.extend(self.rules.property_faults(fields));
+        let fields = built.iter().map(|it| (it.entry.terraform_name, "", &it.upstream.fields[..]));
+        let parameters = built
+            .iter()
+            .filter_map(|it| Some((it.entry.terraform_name, PARAMETERS, &it.signature.as_ref()?.fields[..])));
+        faults.extend(self.rules.property_faults(fields.chain(parameters)));
         faults
     }
 }
@@ -150,7 +179,11 @@ impl<'a> Context<'a> {
     }
 
     fn guessed_secrets(&self, block: &Block, section: Section) -> Vec<String> {
-        if self.project.config.guesses_secrets() { guessed_paths(block, section) } else { Vec::new() }
+        if self.project.config.guesses_secrets() && section != Section::Functions {
+            guessed_paths(block, section)
+        } else {
+            Vec::new()
+        }
     }
 
     /// The entities that are not excluded, without their tokens yet.
@@ -189,14 +222,20 @@ impl<'a> Context<'a> {
                 guessed_secrets: self.guessed_secrets(entry.block, group.section),
                 strict: self.strict,
                 kept: entry.kept,
+                promised_outputs: self.project.lock.kept.promised_outputs,
                 facts,
                 page,
                 entities: mentions,
                 renames: Vec::new(),
             };
-            let entity =
-                Entity { is_copy: entry.original.is_some(), ..builder.entity(entry.block, &entry.token.name)? };
-            Ok((Described { entry, upstream: entity, facts, page, entities: mentions }, builder.renames))
+            let (entity, signature) = match group.calls.get(name) {
+                Some(call) => {
+                    builder.function(entry.block, call, &entry.token.name).map(|(entity, it)| (entity, Some(it)))?
+                }
+                None => (builder.entity(entry.block, &entry.token.name)?, None),
+            };
+            let upstream = Entity { is_copy: entry.original.is_some(), ..entity };
+            Ok((Described { entry, upstream, signature, facts, page, entities: mentions }, builder.renames))
         };
         let mut entities = Vec::with_capacity(entries.len());
         for built in entries.par_iter().map(build).collect::<Vec<Result<_>>>() {
@@ -229,6 +268,7 @@ impl<'a> Context<'a> {
             guessed_secrets: self.guessed_secrets(block, Section::Provider),
             strict: self.strict,
             kept: Some(&project.lock.kept.provider),
+            promised_outputs: project.lock.kept.promised_outputs,
             facts: Some(&project.snapshot.facts.provider),
             page: Some(&project.snapshot.docs.index),
             entities: mentions,

@@ -29,6 +29,7 @@ impl Credential {
             Section::Provider => Some(&provider.config),
             Section::Resources => provider.resources.get(&self.terraform_name),
             Section::DataSources => provider.data_sources.get(&self.terraform_name),
+            Section::Functions => None,
         };
         let top = schema.map(|schema| Body::Block(&schema.block));
         let step = |body: Option<_>, name| Some(Body::members(body?).iter().find(|member| member.name == name)?.body());
@@ -41,7 +42,8 @@ impl Credential {
         let entity = match self.section {
             Section::Provider => &package.provider.upstream,
             Section::Resources => package.resources.iter().map(|resource| &resource.upstream).find(is_it)?,
-            Section::DataSources => package.functions.iter().map(|function| &function.upstream).find(is_it)?,
+            Section::DataSources => package.data_sources().map(|(_, function)| &function.upstream).find(is_it)?,
+            Section::Functions => return None,
         };
         let (mut fields, mut secret) = (&entity.fields[..], false);
         for name in self.path.split('.') {

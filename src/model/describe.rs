@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::doc::fuller;
 use super::members::deprecation;
 use super::tokens::Entry;
-use super::{Doc, Entity, Function, Mention, Resource, Token};
+use super::{Doc, Entity, Function, Mention, Resource, Signature, Token};
 use crate::markdown::fenced;
 use crate::terraform::docs::{Import, Page, Part};
 use crate::terraform::facts::EntityFacts;
@@ -29,6 +29,7 @@ pub enum Passage {
 pub struct Described<'a> {
     pub entry: &'a Entry<'a>,
     pub upstream: Entity,
+    pub signature: Option<Signature>,
     pub facts: Option<&'a EntityFacts>,
     pub page: Option<&'a Page>,
     /// Every resource and data source, by Terraform name.
@@ -51,6 +52,7 @@ impl Described<'_> {
             csharp_name: self.entry.settings.csharp_name.clone(),
             properties: Vec::new(),
             types: Vec::new(),
+            enums: Vec::new(),
             upstream: self.upstream,
         }
     }
@@ -64,7 +66,9 @@ impl Described<'_> {
             aliases: self.entry.aliases.clone(),
             properties: Vec::new(),
             types: Vec::new(),
+            enums: Vec::new(),
             upstream: self.upstream,
+            signature: self.signature,
         }
     }
 

@@ -1,6 +1,6 @@
 //! The package as the plugin sees it: each Terraform attribute at its own path, with its Pulumi name and shape.
 
-use super::{Doc, Literal};
+use super::{Doc, EnumMember, Literal};
 
 /// A resource, a data source or the provider's configuration.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +33,8 @@ pub struct Field {
     /// Other Pulumi names that a stack's state may use for it: its default name, and those that the lock lists.
     pub former_names: Vec<String>,
     pub shape: Shape,
+    /// The enum of its strings.
+    pub choices: Option<Box<Choices>>,
     pub doc: Doc,
     pub deprecation: Option<String>,
     /// The provider's own words for `deprecation`. They are apart, since learning them must not split a type.
@@ -43,6 +45,8 @@ pub struct Field {
     pub computed: bool,
     pub required_input: bool,
     pub required_output: bool,
+    /// See [`super::Property::was_required`].
+    pub was_required: bool,
     /// Sensitive, write-only, or made secret by the config.
     pub secret: bool,
     /// Not in the Pulumi schema: an `id` that is only the resource's ID, or a `timeouts` left to `customTimeouts`.
@@ -58,6 +62,14 @@ impl Field {
     pub fn is_input(&self) -> bool {
         self.optional || !self.computed
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Choices {
+    pub type_name: String,
+    /// Whether the config or the lock states that name.
+    pub(super) type_name_fixed: bool,
+    pub members: Vec<EnumMember>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,6 +101,14 @@ impl Shape {
     pub fn object(&self) -> Option<&Object> {
         match self {
             Self::List(element) | Self::One(element) | Self::Map(element) => element.object(),
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub(super) fn object_mut(&mut self) -> Option<&mut Object> {
+        match self {
+            Self::List(element) | Self::One(element) | Self::Map(element) => element.object_mut(),
             Self::Object(object) => Some(object),
             _ => None,
         }

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::members::Member;
+use super::{EnumMember, enums};
 use crate::project::{KeptProperty, Literal, NumberType, PropertyOverride};
 use crate::terraform::Type;
 use crate::terraform::facts::Fact;
@@ -51,17 +52,36 @@ impl<'a> Known<'a> {
     /// What a number, or the numbers in a collection, are published as.
     pub fn number_type(&self) -> NumberType {
         let learnt = self.precise_fact().is_some_and(|fact| fact.integer && self.fits_32_bits(fact));
-        self.settings.number_type.unwrap_or(if learnt { NumberType::Integer } else { NumberType::Number })
+        // A kept integer cannot hold every default that the config may give.
+        let kept = self.kept.and_then(|kept| kept.number_type).filter(|&kept| match kept {
+            NumberType::Integer => self.default_is_integer(),
+            NumberType::Number => true,
+            NumberType::String => false,
+        });
+        self.settings.number_type.or(kept).unwrap_or(if learnt { NumberType::Integer } else { NumberType::Number })
+    }
+
+    /// Whether the config gives no default, or one of 32 bits.
+    fn default_is_integer(&self) -> bool {
+        match self.settings.default {
+            Some(Literal::Integer(default)) => i32::try_from(default).is_ok(),
+            ref other => other.is_none(),
+        }
+    }
+
+    /// The members of the enum of a string input: the values that the provider accepts, and those that were published.
+    pub fn enum_members(&self) -> Vec<EnumMember> {
+        if !self.precise || self.member.leaf() != Some(&Type::String) {
+            return Vec::new();
+        }
+        enums::members(self.fact.map_or(&[], |fact| &fact.values), self.kept.map(|kept| &kept.members))
     }
 
     /// Pulumi's `integer` has 32 bits in C# and Java. The provider's own limit decides; without one, the name does.
     fn fits_32_bits(&self, fact: &Fact) -> bool {
         let fits = |number: i64| i32::try_from(number).is_ok();
-        let defaults_fit = fact.default.as_ref().is_none_or(|default| default.as_i64().is_some_and(fits))
-            && match self.settings.default {
-                Some(Literal::Integer(default)) => fits(default),
-                ref other => other.is_none(),
-            };
+        let defaults_fit =
+            fact.default.as_ref().is_none_or(|default| default.as_i64().is_some_and(fits)) && self.default_is_integer();
         let seems_wide = || {
             let name = self.member.name;
             name.split('_').any(|word| WIDE_WORDS.split(' ').any(|wide| wide == word))

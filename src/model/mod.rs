@@ -6,6 +6,7 @@ mod credentials;
 mod describe;
 mod doc;
 mod entity;
+mod enums;
 mod facts;
 mod fields;
 mod inflect;
@@ -16,6 +17,7 @@ mod package;
 pub mod program;
 mod publish;
 mod rules;
+mod signatures;
 mod suggest;
 mod tokens;
 mod types;
@@ -25,12 +27,15 @@ pub use build::{Unmatched, build};
 pub use credentials::{Credential, credentials};
 pub use describe::{Chapter, Passage};
 pub use doc::{Doc, Mention};
-pub use entity::{AutoName, Entity, Field, IdSource, Object, Shape};
+pub use entity::{AutoName, Choices, Entity, Field, IdSource, Object, Shape};
 pub use inflect::{plural, singular};
 pub use metadata::{Metadata, check_name, is_repository_url, package_name};
 pub use names::{is_identifier, is_property_name, upper_first, versioned};
-pub use package::{Function, ObjectType, Owner, Package, Property, Resource, Token, Type, TypeId};
+pub use package::{
+    Enum, EnumId, EnumMember, Function, ObjectType, Owner, Package, Property, Resource, Signature, Token, Type, TypeId,
+};
 pub use rules::join;
+pub use signatures::PARAMETERS;
 pub use suggest::{Saving, module_suggestions, sharing_suggestions};
 pub use usage::{Parent, Usage};
 

@@ -1,6 +1,7 @@
 //! Spelling: Terraform names to Pulumi names. Nothing is ever lower-cased, which rules out a casing library.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 const DIGIT_WORDS: [&str; 10] = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"];
 
@@ -113,4 +114,27 @@ fn within_limit(name: String) -> String {
 /// The first of `nameV2`, `nameV3` and so on that is free.
 pub fn versioned(name: &str, is_free: impl Fn(&str) -> bool) -> String {
     (2_usize..).map(|version| format!("{name}V{version}")).find(|candidate| is_free(candidate)).unwrap_or_default()
+}
+
+/// [`versioned`] for many names. It goes on where it last stopped, so a name that was not free must stay so.
+#[derive(Default)]
+pub struct Versions(HashMap<String, usize>);
+
+impl Versions {
+    /// `key` is the same for all names that compete for the same versions.
+    pub fn next(&mut self, key: String, name: &str, is_free: impl Fn(&str) -> bool) -> String {
+        let version = self.0.entry(key).or_insert(1);
+        loop {
+            *version += 1;
+            let candidate = format!("{name}V{version}");
+            if is_free(&candidate) {
+                return candidate;
+            }
+        }
+    }
+}
+
+/// Pulumi refuses a property whose name has no letter.
+pub fn has_letter(name: &str) -> bool {
+    name.contains(|c: char| c.is_ascii_alphabetic())
 }

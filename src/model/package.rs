@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Index;
 
 use super::program::ExampleCache;
-use super::{Chapter, Doc, Entity, Literal, Metadata, Section};
+use super::{Chapter, Doc, Entity, Field, Literal, Metadata, Section};
 
 pub struct Package {
     pub meta: Metadata,
@@ -14,9 +14,12 @@ pub struct Package {
     pub config: Vec<Property>,
     /// In byte order of their tokens, as are `functions`.
     pub resources: Vec<Resource>,
+    /// The data sources and the provider's own functions.
     pub functions: Vec<Function>,
     /// Every nested type. `package[id]` looks one up.
     pub types: Vec<ObjectType>,
+    /// In the order of their owners. `package[id]` looks one up.
+    pub enums: Vec<Enum>,
     /// The types that `config` owns.
     pub config_types: Vec<TypeId>,
     /// Names that differ from the usual rule, one sentence each.
@@ -25,10 +28,33 @@ pub struct Package {
 }
 
 impl Package {
-    /// The resources, then the functions.
+    /// The resources, then the data sources.
     pub fn entities(&self) -> impl Iterator<Item = (Section, &Token, &Entity)> {
         let resources = self.resources.iter().map(|it| (Section::Resources, &it.token, &it.upstream));
-        resources.chain(self.functions.iter().map(|it| (Section::DataSources, &it.token, &it.upstream)))
+        resources.chain(self.data_sources().map(|(_, it)| (Section::DataSources, &it.token, &it.upstream)))
+    }
+
+    /// Each with its index in `functions`, as are the `provider_functions`.
+    pub fn data_sources(&self) -> impl Iterator<Item = (usize, &Function)> + Clone {
+        self.functions.iter().enumerate().filter(|(_, it)| it.signature.is_none())
+    }
+
+    pub fn provider_functions(&self) -> impl Iterator<Item = (usize, &Function)> + Clone {
+        self.functions.iter().enumerate().filter(|(_, it)| it.signature.is_some())
+    }
+
+    /// Whether the provider demands a setting. No SDK does, since one of the provider's variables may supply it.
+    pub fn needs_setting(&self, setting: &Property) -> bool {
+        let field = self.provider.upstream.fields.iter().find(|field| field.name == setting.name);
+        setting.required_input || (field.is_some_and(|it| !it.optional && !it.computed) && !setting.has_default())
+    }
+}
+
+impl Index<EnumId> for Package {
+    type Output = Enum;
+
+    fn index(&self, id: EnumId) -> &Enum {
+        &self.enums[id.0]
     }
 }
 
@@ -44,6 +70,7 @@ impl Package {
             resources: Vec::new(),
             functions: Vec::new(),
             types: Vec::new(),
+            enums: Vec::new(),
             config_types: Vec::new(),
             renames: Vec::new(),
             example_cache: ExampleCache::default(),
@@ -104,6 +131,7 @@ pub struct Resource {
     pub properties: Vec<Property>,
     /// The nested types that this resource owns.
     pub types: Vec<TypeId>,
+    pub enums: Vec<EnumId>,
     pub upstream: Entity,
 }
 
@@ -116,11 +144,43 @@ pub struct Function {
     pub deprecation: Option<String>,
     /// The tokens of its deprecated copies.
     pub aliases: Vec<String>,
-    /// All results, in byte order of their names. Arguments are among them.
+    /// All results, in byte order of their names. A data source's arguments are among them.
     pub properties: Vec<Property>,
     /// The nested types that this function owns.
     pub types: Vec<TypeId>,
+    pub enums: Vec<EnumId>,
     pub upstream: Entity,
+    /// `None` for a data source.
+    pub signature: Option<Signature>,
+}
+
+impl Function {
+    pub fn section(&self) -> Section {
+        if self.signature.is_some() { Section::Functions } else { Section::DataSources }
+    }
+
+    /// The positional arguments, which a data source does not have.
+    pub fn parameters(&self) -> &[Property] {
+        self.signature.as_ref().map_or(&[], |signature| &signature.parameters)
+    }
+
+    /// The one property that holds a result which is no object.
+    pub fn value(&self) -> Option<&Property> {
+        self.properties.first().filter(|_| self.signature.as_ref().is_some_and(|it| it.returns_value))
+    }
+}
+
+/// How a function that the provider defines is called.
+#[derive(Clone)]
+pub struct Signature {
+    /// In the order of the call. None that is required follows one that is optional.
+    pub parameters: Vec<Property>,
+    /// The same in the same order, as the plugin sees them. An optional one takes null.
+    pub fields: Vec<Field>,
+    /// Whether the last parameter is a list of any number of further arguments.
+    pub variadic: bool,
+    /// Whether the result is no object. It then travels as the one property `result`, which the SDKs unwrap.
+    pub returns_value: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -128,6 +188,8 @@ pub struct Property {
     /// The name in the schema and on the wire. It may hold `-` and start with a digit or `_`.
     pub name: String,
     pub ty: Type,
+    /// The known values of an input's strings. It takes any other string too, and an output is a plain string.
+    pub choices: Option<EnumId>,
     pub doc: Doc,
     pub deprecation: Option<String>,
     pub secret: bool,
@@ -138,6 +200,8 @@ pub struct Property {
     /// In a nested type, this and `required_output` are Node's view; see [`ObjectType::requires`].
     pub required_input: bool,
     pub required_output: bool,
+    /// An optional input whose output keeps the type from when it was required.
+    pub was_required: bool,
     /// Variables that supply an input that was left out, in order; then comes `default`.
     pub env: Vec<String>,
     pub default: Option<Literal>,
@@ -175,6 +239,34 @@ impl Type {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(pub usize);
 
+/// An index into [`Package::enums`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct EnumId(pub usize);
+
+/// The strings that the provider is known to accept for an input.
+pub struct Enum {
+    pub token: Token,
+    /// A resource or a data source.
+    pub owner: Owner,
+    /// In byte order of their values.
+    pub members: Vec<EnumMember>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EnumMember {
+    /// ASCII letters and digits with a capital first, and `_` only between digits. No sibling's is equal but for case.
+    pub name: String,
+    pub value: String,
+    /// Whether it is there only because it was published, while the provider now lists other values.
+    pub retired: bool,
+}
+
+impl EnumMember {
+    pub fn deprecation(&self) -> Option<&'static str> {
+        self.retired.then_some("The provider no longer lists this value.")
+    }
+}
+
 /// A nested type. Types never form a cycle, but several properties, of several owners, may refer to one.
 pub struct ObjectType {
     pub token: Token,
@@ -184,10 +276,15 @@ pub struct ObjectType {
 }
 
 impl ObjectType {
-    /// Whether the schema's `required` lists the property. Python, .NET and Go use this in both directions.
+    /// Whether the schema's `required` lists the property, so that an input must have it in any language but Node.
     pub fn requires(&self, property: &Property) -> bool {
+        self.promises(property) && !property.was_required
+    }
+
+    /// Whether those languages type the property of an output as always there.
+    pub fn promises(&self, property: &Property) -> bool {
         match self.owner {
-            Owner::Provider | Owner::Resource(_) => property.required_input,
+            Owner::Provider | Owner::Resource(_) => property.required_input || property.was_required,
             Owner::Config | Owner::Function(_) => property.required_output,
         }
     }

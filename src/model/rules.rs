@@ -99,6 +99,7 @@ impl<'a> Rules<'a> {
             Section::Provider => vec![rule(&[section.key()], "", None, &config.provider.properties)],
             Section::Resources => table(&config.resources),
             Section::DataSources => table(&config.data_sources),
+            Section::Functions => table(&config.functions),
         };
         entities.sort_by_key(|rule| rule.pattern.specificity());
         Self { config, section, entities }
@@ -135,25 +136,29 @@ impl<'a> Rules<'a> {
                     .nearest(text, names.clone());
                 return Some(error.hint("use its Terraform name, or delete the override if upstream removed it"));
             }
-            let key = rule.values?.resource_only_key().filter(|_| self.section == Section::DataSources)?;
+            let key = rule.values?.resource_only_key().filter(|_| self.section != Section::Resources)?;
             let error = Error::new(format!("`{key}` applies only to resources"));
             Some(error.at(self.config.place(&[section, text, key])).hint("delete it"))
         };
         self.entities.iter().filter_map(fault).collect()
     }
 
-    /// An error for each property rule that no property used, given every entity that was built, by name.
-    pub fn property_faults<'e>(&self, built: impl Iterator<Item = (&'e str, &'e [Field])> + Clone) -> Vec<Error> {
+    /// An error for each property rule that no property used. `built` has every entity's name, with a path in it and
+    /// the fields there.
+    pub fn property_faults<'e>(
+        &self,
+        built: impl Iterator<Item = (&'e str, &'e str, &'e [Field])> + Clone,
+    ) -> Vec<Error> {
         let mut faults = Vec::new();
         for entity in &self.entities {
             let unused: Vec<_> = entity.properties.iter().filter(|rule| !rule.used.load(Ordering::Relaxed)).collect();
-            let mut owners = built.clone().filter(|(name, _)| entity.pattern.matches(name)).peekable();
+            let mut owners = built.clone().filter(|(name, ..)| entity.pattern.matches(name)).peekable();
             // With no owner, all that the table matches is excluded, or the table itself is a fault.
             if unused.is_empty() || owners.peek().is_none() {
                 continue;
             }
             let mut paths = Vec::new();
-            owners.for_each(|(_, fields)| collect_paths("", fields, &mut paths));
+            owners.for_each(|(_, path, fields)| collect_paths(path, fields, &mut paths));
             faults.extend(unused.into_iter().map(|rule| self.why_unused(entity, rule, &paths)));
         }
         faults

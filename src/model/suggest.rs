@@ -35,9 +35,8 @@ pub fn sharing_suggestions(package: &Package) -> Vec<Saving> {
     let functions = package.functions.par_iter().enumerate();
     (resources.filter_map(|(index, resource)| saving(Section::Resources, Owner::Resource(index), &resource.upstream)))
         .chain(
-            functions.filter_map(|(index, function)| {
-                saving(Section::DataSources, Owner::Function(index), &function.upstream)
-            }),
+            functions
+                .filter_map(|(index, function)| saving(function.section(), Owner::Function(index), &function.upstream)),
         )
         .collect()
 }

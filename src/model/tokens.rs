@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Section;
 use super::Token;
-use super::names::{is_identifier, lower_first, pascal, portable, spell_leading_digit, versioned};
+use super::names::{Versions, is_identifier, lower_first, pascal, portable, spell_leading_digit};
 use super::rules::Rules;
 use crate::error::{Error, Result};
 use crate::project::{ConfigFile, EntityOverride, KeptEntity};
@@ -108,8 +108,12 @@ pub struct Tokens<'a> {
     pub schemas: &'a Named<Schema>,
 }
 
-/// Who holds each token, by its [`Token::key`]: the index of the section, and the Terraform name.
-type Taken<'n> = HashMap<String, (usize, &'n str)>;
+#[derive(Default)]
+struct Taken<'n> {
+    /// Who holds each token, by its [`Token::key`]: the index of the section, and the Terraform name.
+    holders: HashMap<String, (usize, &'n str)>,
+    versions: Versions,
+}
 
 /// Gives each entry its token and aliases. Pulumi wants resources and functions apart too, so they are named together.
 pub fn assign(sections: &mut [(Tokens, &mut Vec<Entry>)], renames: &mut Vec<String>) -> Result<()> {
@@ -122,10 +126,10 @@ pub fn assign(sections: &mut [(Tokens, &mut Vec<Entry>)], renames: &mut Vec<Stri
     }
     wishes.sort_by_key(|((rank, _), ..)| *rank);
 
-    let mut taken = Taken::new();
+    let mut taken = Taken::default();
     for ((rank, wanted), section, index) in wishes {
         let (tokens, name) = (&sections[section].0, sections[section].1[index].terraform_name);
-        let holder = taken.get(&wanted.key()).copied();
+        let holder = taken.holders.get(&wanted.key()).copied();
         if let Some((holder_section, holder)) = holder {
             // Moving a published name aside for an override would be a silent rename.
             sections[holder_section].0.refuse_stated(&wanted, holder, name)?;
@@ -133,7 +137,7 @@ pub fn assign(sections: &mut [(Tokens, &mut Vec<Entry>)], renames: &mut Vec<Stri
         let token = tokens.claim(wanted.clone(), (section, name), &mut taken);
         let reason = match holder {
             Some((_, holder)) => Some(format!("`{}` has `{}`, ignoring case", holder.escape_debug(), wanted.name)),
-            None => (rank == Rank::Default && !name.starts_with(tokens.prefix))
+            None => (rank == Rank::Default && tokens.section != Section::Functions && !name.starts_with(tokens.prefix))
                 .then(|| format!("it lacks the prefix `{}`", tokens.prefix.escape_debug())),
         };
         let (noun, shown) = (tokens.section.noun(), name.escape_debug());
@@ -154,7 +158,7 @@ pub fn assign(sections: &mut [(Tokens, &mut Vec<Entry>)], renames: &mut Vec<Stri
 impl Tokens<'_> {
     /// The token that each name would have with no config and no lock.
     fn defaults(&self) -> HashMap<&str, String> {
-        let mut taken = Taken::new();
+        let mut taken = Taken::default();
         let default = |name| {
             let class = self.class_name(short_name(self.prefix, name), true);
             (name, self.claim(Token::new(&self.config.package.name, Token::ROOT, &class), (0, name), &mut taken).text)
@@ -165,10 +169,12 @@ impl Tokens<'_> {
     /// Takes the token, or the first versioned one that is free.
     fn claim<'n>(&self, mut token: Token, owner: (usize, &'n str), taken: &mut Taken<'n>) -> Token {
         let renamed = |name: &str| Token::new(&self.config.package.name, &token.module, name);
-        if taken.contains_key(&token.key()) {
-            token = renamed(&versioned(&token.name, |name| !taken.contains_key(&renamed(name).key())));
+        let Taken { holders, versions } = taken;
+        if holders.contains_key(&token.key()) {
+            let is_free = |name: &str| !holders.contains_key(&renamed(name).key());
+            token = renamed(&versions.next(token.key(), &token.name, is_free));
         }
-        taken.insert(token.key(), owner);
+        holders.insert(token.key(), owner);
         token
     }
 
@@ -218,6 +224,9 @@ impl Tokens<'_> {
 
     /// The module whose prefix fits the most of `name`, and what is left of the name.
     fn module<'n>(&self, name: &'n str) -> (&str, &'n str) {
+        if self.section == Section::Functions {
+            return (Token::ROOT, name);
+        }
         let short = short_name(self.prefix, name);
         let listed = self
             .config
@@ -247,7 +256,11 @@ impl Tokens<'_> {
                 pascal(&self.config.package.name) + &name
             }
             Section::Resources => spell_leading_digit(&name),
-            _ => format!("get{name}"),
+            Section::Functions if ["provider", "pulumi"].iter().any(|it| name.eq_ignore_ascii_case(it)) => {
+                lower_first(&name) + "Function"
+            }
+            Section::Functions => lower_first(&spell_leading_digit(&name)),
+            Section::DataSources | Section::Provider => format!("get{name}"),
         }
     }
 
@@ -285,7 +298,7 @@ impl Tokens<'_> {
         for entry in entries.iter_mut() {
             let name = entry.terraform_name;
             for text in entry.settings.deprecated_tokens.clone().into_iter().flatten() {
-                let token = self.parse(&text).filter(|token| taken.insert(token.key(), (0, name)).is_none());
+                let token = self.parse(&text).filter(|token| taken.holders.insert(token.key(), (0, name)).is_none());
                 let token = token.ok_or_else(|| {
                     Error::new(format!("`{text}` cannot be a deprecated token of `{name}`"))
                         .at(self

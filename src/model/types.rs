@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use ahash::{HashMap, HashMapExt, HashSet};
 use rayon::prelude::*;
 
-use super::names::versioned;
+use super::names::Versions;
 use super::rules::join;
 use super::{Field, Object, ObjectType, Owner, Property, Shape, Token, Type, TypeId};
 
@@ -114,7 +114,10 @@ fn collect<'a>(fields: &'a [Field], owner: Owner, place: Place, all: &mut Vec<Ca
     std::mem::discriminant(&owner).hash(&mut bytes);
     for field in fields.iter().filter(|field| !field.hidden) {
         let default = field.default.as_ref().map(|default| format!("{default:?}"));
-        (&field.name, place.required(owner, field), field.secret, &field.deprecation).hash(&mut bytes);
+        // A type that was published as one must stay one, so what was required counts as required.
+        let (required_input, required_output) = place.required(owner, field);
+        let required = (required_input || was_required(owner, field), required_output);
+        (&field.name, required, field.secret, &field.deprecation).hash(&mut bytes);
         (&field.env, default, &field.csharp_name, published_type(&field.shape, TypeId(0))).hash(&mut bytes);
         if let Some(object) = field.shape.object() {
             let index = all.len();
@@ -181,12 +184,12 @@ fn unique_names(slots: &[Slot]) -> (Vec<String>, Vec<usize>) {
     }
     losers.sort_unstable();
     let mut names: Vec<_> = slots.iter().map(|slot| slot.name.to_owned()).collect();
-    let mut given = HashSet::default();
+    let (mut given, mut versions) = (HashSet::default(), Versions::default());
     for &id in &losers {
         let module = slots[id].module;
         let is_free =
             |name: &str| !holders.contains_key(&(module, name)) && !given.contains(&(module, name.to_owned()));
-        names[id] = versioned(slots[id].name, is_free);
+        names[id] = versions.next(format!("{module}:{}", slots[id].name), slots[id].name, is_free);
         given.insert((module, names[id].clone()));
     }
     (names, losers)
@@ -214,7 +217,7 @@ impl Place {
     /// Whether the field is required as an input, and as an output.
     fn required(self, owner: Owner, field: &Field) -> (bool, bool) {
         match (self, owner) {
-            (Self::TopLevel, Owner::Provider) => (field.required_input, field.required_input),
+            (Self::TopLevel, Owner::Provider) => (field.required_input, field.required_input || field.was_required),
             (Self::TopLevel, Owner::Config) => {
                 (false, field.required_output && field.env.is_empty() && field.default.is_none())
             }
@@ -223,6 +226,11 @@ impl Place {
             _ => (field.required_input, field.required_output),
         }
     }
+}
+
+/// Programs never give the configuration's types.
+fn was_required(owner: Owner, field: &Field) -> bool {
+    field.was_required && owner != Owner::Config
 }
 
 /// Walks one tree in the order of its candidates, naming its objects and building the types that it owns.
@@ -245,7 +253,7 @@ impl Writer<'_> {
         let mut properties = Vec::with_capacity(fields.len());
         for (position, field) in fields.iter_mut().filter(|field| !field.hidden).enumerate() {
             let below = place.below(self.owner, field);
-            let id = match object_mut(&mut field.shape) {
+            let id = match field.shape.object_mut() {
                 Some(object) => self.object(object, &join(path, &field.terraform_name), below),
                 None => TypeId(0),
             };
@@ -253,6 +261,7 @@ impl Writer<'_> {
             properties.push(Property {
                 name: field.name.clone(),
                 ty: published_type(&field.shape, id),
+                choices: None,
                 doc: field.doc.clone(),
                 deprecation: field.learnt_deprecation.as_ref().or(field.deprecation.as_ref()).cloned(),
                 secret: field.secret,
@@ -260,6 +269,7 @@ impl Writer<'_> {
                 input: place != Place::TopLevel || field.is_input() || matches!(self.owner, Owner::Config),
                 required_input,
                 required_output,
+                was_required: was_required(self.owner, field),
                 env: field.env.clone(),
                 default: field.default.clone(),
                 csharp_name: field.csharp_name.clone(),
@@ -288,14 +298,6 @@ impl Writer<'_> {
             self.types.push((id, ObjectType { token, owner: self.owner, properties }));
         }
         id
-    }
-}
-
-fn object_mut(shape: &mut Shape) -> Option<&mut Object> {
-    match shape {
-        Shape::List(element) | Shape::One(element) | Shape::Map(element) => object_mut(element),
-        Shape::Object(object) => Some(object),
-        _ => None,
     }
 }
 

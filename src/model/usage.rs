@@ -1,6 +1,6 @@
 //! How programs use each property and nested type. Every language reads the same answers.
 
-use super::{Owner, Package, Property, Token, Type, TypeId};
+use super::{EnumId, Owner, Package, Property, Token, Type, TypeId};
 
 /// Anything that has properties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,6 +59,14 @@ impl Package {
             Owner::Provider => &self.provider.types,
             Owner::Resource(at) => &self.resources[at].types,
             Owner::Function(at) => &self.functions[at].types,
+        }
+    }
+
+    pub fn enums_of(&self, owner: Owner) -> &[EnumId] {
+        match owner {
+            Owner::Config | Owner::Provider => &[],
+            Owner::Resource(at) => &self.resources[at].enums,
+            Owner::Function(at) => &self.functions[at].enums,
         }
     }
 }
@@ -148,8 +156,8 @@ impl Usage {
 
 fn reached_by_arguments(package: &Package) -> Vec<bool> {
     let mut reached = vec![false; package.types.len()];
-    let arguments =
-        package.functions.iter().flat_map(|function| &function.properties).filter(|property| property.input);
+    let all = package.functions.iter().flat_map(|function| function.properties.iter().chain(function.parameters()));
+    let arguments = all.filter(|property| property.input);
     let mut pending: Vec<_> = arguments.filter_map(|property| property.ty.object()).collect();
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut reached[id.0], true) {

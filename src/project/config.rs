@@ -48,6 +48,9 @@ pub struct Config {
     /// Overrides by Terraform name. `*` matches any text.
     #[serde(default)]
     pub data_sources: BTreeMap<String, EntityOverride>,
+    /// Overrides of the provider's functions, by Terraform name. `*` matches any text.
+    #[serde(default)]
+    pub functions: BTreeMap<String, EntityOverride>,
 }
 
 impl Config {
@@ -163,7 +166,7 @@ pub struct PythonConfig {
 pub struct DotnetConfig {
     /// The namespace and the name on NuGet, with at least one dot. The default is `Pulumi.Name`.
     pub package: Option<String>,
-    /// The C# namespace of each module, where it is not the module's name with a capital.
+    /// The C# namespace of each module, where it is not the module's name with a capital. It may have dots.
     pub namespaces: BTreeMap<String, String>,
 }
 

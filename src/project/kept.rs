@@ -5,16 +5,24 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::NumberType;
+
 /// By Terraform name. The config wins over it, and an entry that no longer fits anything is ignored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Kept {
+    /// Format 1 required the provider's settings and every field of an object-typed input. They are optional now, but
+    /// in a project with this flag their outputs keep the types that they had.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub promised_outputs: bool,
     #[serde(skip_serializing_if = "KeptEntity::is_empty")]
     pub provider: KeptEntity,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub resources: BTreeMap<String, KeptEntity>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub data_sources: BTreeMap<String, KeptEntity>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub functions: BTreeMap<String, KeptEntity>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub sdks: KeptNames,
 }
@@ -44,7 +52,9 @@ pub struct KeptProperty {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_items_one: Option<bool>,
-    /// The name of this one nested type; those below it are not affected.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub number_type: Option<NumberType>,
+    /// The name of this one nested type, or of a string's enum. Types below it are not affected.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub type_name: Option<String>,
     /// It stays an optional output, though upstream now always gives it.
@@ -56,6 +66,9 @@ pub struct KeptProperty {
     /// Names that the property was once published under, and that a stack's state may still use.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub former_names: Vec<String>,
+    /// The names of members of its enum, by their values.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub members: BTreeMap<String, String>,
 }
 
 impl Kept {
@@ -66,7 +79,12 @@ impl Kept {
     /// Adds what another branch kept. Where both have a value, this one's stays.
     pub fn merge(&mut self, other: Self) {
         self.provider.merge(other.provider);
-        for (ours, theirs) in [(&mut self.resources, other.resources), (&mut self.data_sources, other.data_sources)] {
+        self.promised_outputs |= other.promised_outputs;
+        for (ours, theirs) in [
+            (&mut self.resources, other.resources),
+            (&mut self.data_sources, other.data_sources),
+            (&mut self.functions, other.functions),
+        ] {
             theirs.into_iter().for_each(|(name, entity)| ours.entry(name).or_default().merge(entity));
         }
         for (language, mut names) in other.sdks {
@@ -92,7 +110,20 @@ impl KeptEntity {
 
 impl KeptProperty {
     fn merge(&mut self, other: Self) {
-        let Self { name, max_items_one, type_name, optional_output, required_input, former_names } = other;
+        let Self {
+            name,
+            max_items_one,
+            number_type,
+            type_name,
+            optional_output,
+            required_input,
+            former_names,
+            members,
+        } = other;
+        self.number_type = self.number_type.or(number_type);
+        for (value, name) in members {
+            self.members.entry(value).or_insert(name);
+        }
         self.name = self.name.take().or(name);
         self.max_items_one = self.max_items_one.or(max_items_one);
         self.type_name = self.type_name.take().or(type_name);

@@ -14,6 +14,8 @@ pub enum Section {
     Provider,
     Resources,
     DataSources,
+    /// The functions that the provider defines.
+    Functions,
 }
 
 impl Section {
@@ -22,6 +24,7 @@ impl Section {
             Self::Provider => "provider",
             Self::Resources => "resources",
             Self::DataSources => "data-sources",
+            Self::Functions => "functions",
         }
     }
 
@@ -30,6 +33,7 @@ impl Section {
             Self::Provider => "provider",
             Self::Resources => "resource",
             Self::DataSources => "data source",
+            Self::Functions => "provider function",
         }
     }
 
@@ -39,6 +43,7 @@ impl Section {
             Self::Provider => format!("provider.{path}"),
             Self::Resources => format!("{terraform_name}.{path}"),
             Self::DataSources => format!("data.{terraform_name}.{path}"),
+            Self::Functions => format!("function.{terraform_name}.{path}"),
         }
     }
 
@@ -46,7 +51,7 @@ impl Section {
     pub fn table(self, terraform_name: &str) -> String {
         match self {
             Self::Provider => self.key().to_owned(),
-            Self::Resources | Self::DataSources => {
+            Self::Resources | Self::DataSources | Self::Functions => {
                 format!("{}.{}", self.key(), Key::new(terraform_name).display_repr())
             }
         }

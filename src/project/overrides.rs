@@ -13,7 +13,7 @@ pub struct ProviderOverride {
     pub properties: BTreeMap<String, PropertyOverride>,
 }
 
-/// Overrides of a resource or data source.
+/// Overrides of a resource, a data source or a provider function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct EntityOverride {
@@ -67,7 +67,7 @@ pub struct PropertyOverride {
     pub secret: Option<bool>,
     /// For a list or set: true makes it its one element, false an array.
     pub max_items_one: Option<bool>,
-    /// The name of its nested type, which those below it then extend.
+    /// The name of its enum, or of its nested type, which those below it then extend.
     pub type_name: Option<String>,
     /// The C# member.
     pub csharp_name: Option<String>,

@@ -102,5 +102,6 @@ pub fn label(section: Section, terraform_name: &str) -> String {
         Section::Provider => "provider".to_owned(),
         Section::Resources => terraform_name.to_owned(),
         Section::DataSources => format!("data.{terraform_name}"),
+        Section::Functions => format!("function.{terraform_name}"),
     }
 }

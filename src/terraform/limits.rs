@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::named::Named;
-use super::{Attribute, Block, Type};
+use super::{Attribute, Block, Function, Type};
 use crate::error::{Error, Result};
 use crate::text::MIB;
 
@@ -33,6 +33,24 @@ impl Inspection {
         let mut inspection = Self::default();
         inspection.within(&mut name.to_owned(), |inspection| inspection.block(block))?;
         inspection.properties -= 1;
+        Ok(inspection)
+    }
+
+    pub fn of_function(name: &str, function: &mut Function) -> Result<Self> {
+        let mut inspection = Self::default();
+        inspection.within(&mut name.to_owned(), |this| {
+            this.width(function.parameters.len())?;
+            for text in [&mut function.summary, &mut function.description, &mut function.deprecation_message] {
+                this.cut(text);
+            }
+            for parameter in function.parameters.iter_mut().chain(&mut function.variadic_parameter) {
+                this.within(&mut parameter.name, |this| {
+                    this.cut(&mut parameter.description);
+                    this.ty(&mut parameter.ty, 0)
+                })?;
+            }
+            function.return_type.iter_mut().try_for_each(|ty| this.ty(ty, 0))
+        })?;
         Ok(inspection)
     }
 

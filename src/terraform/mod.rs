@@ -13,5 +13,5 @@ pub use address::{Address, Query, parse_version, tool_names};
 pub use limits::MAX_SCHEMA_BYTES;
 pub use named::Named;
 pub use read::parse;
-pub use schema::{Attribute, Block, NestedBlock, Nesting, Provider, Schema};
+pub use schema::{Attribute, Block, Function, NestedBlock, Nesting, Provider, Schema};
 pub use types::{ObjectType, Type};

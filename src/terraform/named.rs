@@ -1,5 +1,6 @@
 //! A JSON object as a sorted list. Most blocks have a few entries, where a tree would waste most of its memory.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -35,6 +36,12 @@ impl<T> Named<T> {
 impl<T> Default for Named<T> {
     fn default() -> Self {
         Self(Vec::new())
+    }
+}
+
+impl<T> From<BTreeMap<String, T>> for Named<T> {
+    fn from(entries: BTreeMap<String, T>) -> Self {
+        Self(entries.into_iter().collect())
     }
 }
 

@@ -106,13 +106,17 @@ fn provider(source: &Source, address: Address, sections: &Sections) -> Result<Pr
     }
     let resources = entries(source, resources, &mut inspections)?;
     let data_sources = entries(source, data_sources, &mut inspections)?;
+    let functions = section("functions").iter().map(|(name, raw)| {
+        let mut function = part(source, name, raw)?;
+        inspections.push(Inspection::of_function(name, &mut function)?);
+        Ok((name.to_owned(), function))
+    });
+    let functions = Named(functions.collect::<Result<_>>()?);
     if inspections.iter().map(|inspection| inspection.properties).sum::<usize>() > MAX_PROPERTIES {
         let cause = format!("the provider has more than the limit of {MAX_PROPERTIES} properties");
         return Err(Error::new(cause).hint(LIMIT_HINT));
     }
 
-    let functions = section("functions").iter().map(|(name, raw)| Ok((name.to_owned(), part(source, name, raw)?)));
-    let functions = Named(functions.collect::<Result<_>>()?);
     let other_sections: BTreeMap<_, _> = sections
         .iter()
         .filter(|(name, entries)| {

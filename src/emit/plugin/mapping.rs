@@ -93,7 +93,11 @@ pub fn render(project: &Project, package: &Package) -> Result<Vec<u8>> {
 fn encode(project: &Project, package: &Package) -> serde_json::Result<Vec<u8>> {
     let upstream = &project.config.upstream;
     let resources = package.resources.par_iter().map(|it| (&it.token, &it.aliases, &it.upstream));
-    let data_sources = package.functions.par_iter().map(|it| (&it.token, &it.aliases, &it.upstream));
+    let data_sources = package
+        .functions
+        .par_iter()
+        .filter(|it| it.signature.is_none())
+        .map(|it| (&it.token, &it.aliases, &it.upstream));
     let mut json = serde_json::to_vec_pretty(&Mapping {
         upstream: Upstream { name: &upstream.address.name, version: upstream.version.as_ref() },
         config: line(&package.provider.token.text, &[], &package.provider.upstream)?.1,

@@ -87,7 +87,8 @@ impl Table<'_> {
             let (name, path) =
                 (format!("{parent}{}", property.name), format!("{terraform_parent}{}", field.terraform_name));
             let mut kind = type_name(&property.ty);
-            for (applies, word) in [(property.required_input, ", required"), (property.secret, ", secret")] {
+            let is_needed = property.required_input || (parent.is_empty() && self.package.needs_setting(property));
+            for (applies, word) in [(is_needed, ", required"), (property.secret, ", secret")] {
                 kind.extend(applies.then_some(word));
             }
             let mut description = property.doc.spelled(|mention| mention.name().to_owned()).into_owned();

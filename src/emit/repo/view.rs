@@ -94,7 +94,7 @@ impl<'a> Repo<'a> {
         let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", shell_word(url)));
         let source = upstream.source_repository();
         let starter = Starter::choose(package);
-        let required = package.provider.properties.iter().filter(|setting| setting.required_input);
+        let required = package.provider.properties.iter().filter(|setting| package.needs_setting(setting));
         Self {
             name: &meta.name,
             title: escape::markdown_text(&meta.display_name),

@@ -6,10 +6,10 @@ use super::{Builder, Draft};
 use crate::error::{Error, Result};
 use crate::model::Section;
 use crate::model::inflect::plural;
-use crate::model::names::{camel, is_property_name, portable, versioned};
+use crate::model::names::{Versions, camel, has_letter, is_property_name, portable};
 
 /// Keys that the engine and the bridge put among a resource's properties.
-const ENGINE_KEYS: &[&str] = &["__defaults", "__internal", "__meta", "__provider", "__type"];
+const ENGINE_KEYS: &[&str] = &["__defaults", "__internal", "__meta", "__provider", "__self__", "__type"];
 
 impl Builder<'_> {
     pub(super) fn name_all(&mut self, drafts: &mut [Draft], top_level: bool) -> Result<()> {
@@ -27,9 +27,7 @@ impl Builder<'_> {
                 }
                 None => {
                     let usual = top_level && draft.member.name == "id" && self.section == Section::Resources;
-                    if !usual
-                        && (!is_property_name(draft.member.name) || self.is_reserved(draft.member.name, top_level))
-                    {
+                    if !usual && self.needs_other_name(draft.member.name, top_level) {
                         self.report(draft, &name, "Pulumi cannot use its own name");
                     }
                     draft.name = name;
@@ -56,12 +54,17 @@ impl Builder<'_> {
         draft.settings.name.as_deref().or(kept).filter(|_| !draft.hidden)
     }
 
+    fn needs_other_name(&self, terraform_name: &str, top_level: bool) -> bool {
+        !is_property_name(terraform_name) || !has_letter(terraform_name) || self.is_reserved(terraform_name, top_level)
+    }
+
     /// Whether Pulumi keeps a name for itself at this place.
     pub(super) fn is_reserved(&self, name: &str, top_level: bool) -> bool {
         match name {
             "pulumi" => true,
-            "id" | "urn" => top_level && self.section != Section::DataSources,
-            "version" => top_level && self.section == Section::Provider,
+            "id" | "urn" => top_level && matches!(self.section, Section::Provider | Section::Resources),
+            // The provider has a method of the latter name.
+            "version" | "terraformConfig" | "terraform_config" => top_level && self.section == Section::Provider,
             _ => ENGINE_KEYS.contains(&name),
         }
     }
@@ -73,13 +76,13 @@ impl Builder<'_> {
         let is_sibling = |name: &str| siblings.binary_search_by_key(&name, |sibling| sibling.member.name).is_ok();
         let mut name = portable(draft.member.name);
         let renamed = top_level && self.section == Section::Resources && self.is_reserved(&name, top_level);
-        if draft.member.is_list() && !flattened && !renamed {
+        if draft.member.is_list() && !flattened && !renamed && !draft.in_signature {
             let plural = plural(&name);
             if !is_sibling(&plural) {
                 name = plural.into();
             }
         }
-        let name = camel(&name);
+        let name = if has_letter(&name) { camel(&name) } else { format!("n{}", camel(&name)) };
         if !self.is_reserved(&name, top_level) {
             return name;
         }
@@ -104,7 +107,7 @@ impl Builder<'_> {
     /// A stated name wins, then a name that needed no change, then the last in Terraform's order, as in the bridge.
     fn resolve_collisions(&mut self, drafts: &mut [Draft], top_level: bool) -> Result<()> {
         let rank = |draft: &Draft| {
-            let changed = self.is_reserved(draft.member.name, top_level) || !is_property_name(draft.member.name);
+            let changed = self.needs_other_name(draft.member.name, top_level);
             (draft.settings.name.is_some(), self.stated_name(draft, top_level).is_some(), !changed)
         };
         let mut order: Vec<usize> = (0..drafts.len()).filter(|&index| !drafts[index].hidden).collect();
@@ -119,6 +122,7 @@ impl Builder<'_> {
         }
 
         let mut taken: HashSet<String> = drafts.iter().map(|draft| draft.name.clone()).collect();
+        let mut versions = Versions::default();
         for (winner, loser) in losers {
             let (name, owner) = (&drafts[winner].name, drafts[winner].member.name);
             // Moving a published name aside for an override would be a silent rename.
@@ -129,7 +133,7 @@ impl Builder<'_> {
                     .at(rule.place(self.config, "name"))
                     .hint("give one of them another `name`"));
             }
-            let free = versioned(name, |candidate| !taken.contains(candidate));
+            let free = versions.next(name.clone(), name, |candidate| !taken.contains(candidate));
             self.report(&drafts[loser], &free, &format!("`{owner}` has `{name}`"));
             taken.insert(free.clone());
             drafts[loser].name = free;

@@ -4,7 +4,7 @@ use super::Builder;
 use crate::error::{Error, Result};
 use crate::model::Section;
 use crate::model::members::{Member, Value};
-use crate::model::names::{is_identifier, is_property_name};
+use crate::model::names::{has_letter, is_identifier, is_property_name};
 use crate::project::{Literal, NumberType, PropertyOverride};
 use crate::terraform::Type;
 
@@ -43,6 +43,7 @@ impl Builder<'_> {
             |value: &Option<String>, valid: fn(&str) -> bool| value.as_deref().is_some_and(|value| !valid(value));
         first([
             (fails(&values.name, is_property_name), "name", "use letters, digits, `_` and `-`"),
+            (fails(&values.name, has_letter), "name", "Pulumi wants at least one letter"),
             (
                 values.name.as_deref().is_some_and(|name| self.is_reserved(name, top_level)),
                 "name",
@@ -83,11 +84,22 @@ impl Builder<'_> {
             _ => false,
         };
         let is_timeouts = top_level && self.section == Section::Resources && member.name == "timeouts";
+        let in_function = self.section == Section::Functions;
+        let fixed = "a provider function's signature is upstream's";
+        let can_be_enum = self.config.package.precise_types && member.leaf() == Some(&Type::String);
         first([
+            (in_function && values.max_items_one.is_some(), "max-items-one", fixed),
+            (in_function && values.env.is_some(), "env", fixed),
+            (in_function && values.default.is_some(), "default", fixed),
+            (in_function && values.required_input.is_some(), "required-input", fixed),
             (values.name.is_some() && is_timeouts, "name", "the plugin finds `timeouts` by that name"),
             (values.number_type.is_some() && member.leaf() != Some(&Type::Number), "type", "it is not a number"),
             (values.max_items_one.is_some() && !member.is_list(), "max-items-one", "it is not a list or a set"),
-            (values.type_name.is_some() && member.body().is_none(), "type-name", "it has no nested type"),
+            (
+                values.type_name.is_some() && member.body().is_none() && !can_be_enum,
+                "type-name",
+                "it has no nested type",
+            ),
             (values.env.is_some() && primitive.is_none(), "env", "it is not a string, number or boolean input"),
             (!default_fits, "default", "it is not an input of that value's type"),
             (values.required_input == Some(true) && !member.is_input(), "required-input", "it is computed"),

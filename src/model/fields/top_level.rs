@@ -29,15 +29,18 @@ impl Builder<'_> {
         }
     }
 
-    /// Whether it is a data source's `id` that the config takes from the arguments.
-    pub(super) fn is_only_a_result(&self, member: &Member, path: &str) -> bool {
-        self.section == Section::DataSources && path == "id" && member.computed && self.settings.hide_id == Some(true)
+    /// Whether it is a data source's `id` that the config takes out of the arguments.
+    pub(super) fn is_result_only(&self, member: &Member) -> bool {
+        self.section == Section::DataSources
+            && member.name == "id"
+            && member.computed
+            && self.settings.hide_id == Some(true)
     }
 
     /// What Terraform's conventions say of two properties that hardly any provider describes.
     pub(super) fn conventional_doc(&self, draft: &Draft) -> Option<&'static str> {
         match draft.path.as_str() {
-            _ if self.section == Section::Provider => None,
+            _ if matches!(self.section, Section::Provider | Section::Functions) => None,
             "id" if draft.member.computed => Some("The ID that the provider assigns."),
             "timeouts" if draft.member.body().is_some() => Some("How long each operation may take, such as `30m`."),
             _ => None,

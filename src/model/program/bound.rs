@@ -95,7 +95,7 @@ impl<'a> Bound<'a> {
                 (None, _) => &Type::String,
             };
             let optional = property.is_some_and(|property| match parent {
-                Parent::Type(id) => !package[id].requires(property),
+                Parent::Type(id) => !package[id].promises(property),
                 _ => !property.required_output,
             });
             Hop { access, parent, property, ty, optional }

@@ -84,7 +84,7 @@ fn placeholder<'a>(package: &'a Package, demand: &Demand) -> Option<(Parent, &'a
         (resource.deprecation.is_none(), worth, Reverse((inputs, resource.token.name.len(), &resource.token.text)))
     });
     let function = || {
-        let functions = package.functions.iter().enumerate();
+        let functions = package.data_sources();
         functions.min_by_key(|&(at, it)| (it.deprecation.is_some(), package.placeholder(Parent::Function(at)).cost))
     };
     let subject =

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::property::{Context, Properties, csharp_name, described};
+use super::property::{Context, Properties, TypeSpec, csharp_name, described};
 use crate::markdown::without_shortcodes;
-use crate::model::{Parent, Property, TypeId};
+use crate::model::{Enum, Parent, Property, TypeId};
 
 #[derive(Serialize)]
 pub struct ConfigSpec<'a> {
@@ -23,6 +23,27 @@ impl<'a> ConfigSpec<'a> {
     pub fn new(context: Context<'a>) -> Self {
         let variables = Properties::inputs(context, Parent::Config);
         Self { defaults: variables.names(|property| property.required_output), variables }
+    }
+}
+
+/// An entry of `types`.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum NamedTypeSpec<'a> {
+    Object(Box<ObjectSpec<'a>>),
+    Enum(Value),
+}
+
+impl NamedTypeSpec<'_> {
+    pub fn of_enum(it: &Enum) -> Self {
+        let members = it.members.iter().map(|member| {
+            let mut spec = json!({ "name": member.name, "value": member.value });
+            if let Some(message) = member.deprecation() {
+                spec["deprecationMessage"] = message.into();
+            }
+            spec
+        });
+        Self::Enum(json!({ "type": "string", "enum": members.collect::<Value>() }))
     }
 }
 
@@ -120,7 +141,7 @@ impl<'a> ResourceSpec<'a> {
             required: outputs.names(|property| property.required_output),
             input_properties: inputs,
             required_inputs: inputs.names(|property| property.required_input),
-            state_inputs: Some(ObjectSpec::new(outputs, |_| false)),
+            state_inputs: Some(ObjectSpec::new(Properties { takes_enums: true, ..outputs }, |_| false)),
             aliases: resource.aliases.iter().map(|token| json!({ "type": token })).collect(),
             deprecation_message: resource.deprecation.as_deref().map(without_shortcodes),
             language: at.and_then(|at| context.csharp.class(at)).map(csharp_name),
@@ -143,26 +164,43 @@ impl<'a> ResourceSpec<'a> {
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum FunctionSpec<'a> {
-    DataSource {
+    Invoke {
+        #[serde(skip_serializing_if = "str::is_empty")]
         description: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         inputs: Option<Box<ObjectSpec<'a>>>,
-        outputs: Box<ObjectSpec<'a>>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        multi_argument_inputs: Vec<&'a str>,
+        outputs: ResultSpec<'a>,
         #[serde(skip_serializing_if = "Option::is_none")]
         deprecation_message: Option<Cow<'a, str>>,
     },
     Method(Value),
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum ResultSpec<'a> {
+    Object(Box<ObjectSpec<'a>>),
+    Value(TypeSpec<'a>),
+}
+
 impl<'a> FunctionSpec<'a> {
     pub fn new(context: Context<'a>, at: usize, description: &'a str) -> Self {
         let function = &context.package.functions[at];
-        let inputs = Properties::inputs(context, Parent::Function(at));
+        let mut inputs = Properties::inputs(context, Parent::Function(at));
+        if let Some(signature) = &function.signature {
+            inputs.all = &signature.parameters;
+        }
         let outputs = Properties::outputs(context, Parent::Function(at));
-        Self::DataSource {
+        Self::Invoke {
             description,
             inputs: (!inputs.is_empty()).then(|| Box::new(ObjectSpec::new(inputs, |property| property.required_input))),
-            outputs: Box::new(ObjectSpec::new(outputs, |property| property.required_output)),
+            multi_argument_inputs: function.parameters().iter().map(|it| it.name.as_str()).collect(),
+            outputs: match function.value() {
+                Some(value) => ResultSpec::Value(TypeSpec { package: context.package, ty: &value.ty, choices: None }),
+                None => ResultSpec::Object(Box::new(ObjectSpec::new(outputs, |property| property.required_output))),
+            },
             deprecation_message: function.deprecation.as_deref().map(without_shortcodes),
         }
     }

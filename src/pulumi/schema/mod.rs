@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::model::{Package, Parent, TypeId};
 use crate::plan::Output;
 use crate::sdk::{LanguageId, Sdks, StatedNames};
-use members::{ConfigSpec, FunctionSpec, ObjectSpec, ResourceSpec};
+use members::{ConfigSpec, FunctionSpec, NamedTypeSpec, ObjectSpec, ResourceSpec};
 use property::Context;
 
 /// Down to a line per property of a resource or type.
@@ -26,12 +26,18 @@ pub fn render(package: &Package, sdks: &Sdks, out: &mut Output) -> Result<()> {
     let context = Context { package, csharp: &StatedNames::new(package) };
     let mut types: Vec<_> = (0..package.types.len()).map(TypeId).collect();
     types.sort_unstable_by_key(|&id| &package[id].token.text);
+    let objects = (types.iter())
+        .map(|&id| (&package[id].token.text, NamedTypeSpec::Object(Box::new(ObjectSpec::nested(context, id)))));
+    let enums = package.enums.iter().map(|it| (&it.token.text, NamedTypeSpec::of_enum(it)));
 
     let resource_pages: Vec<_> = (package.resources.par_iter().enumerate())
         .map(|(at, resource)| page::description(package, sdks, Parent::Resource(at), &resource.doc))
         .collect();
     let function_pages: Vec<_> = (package.functions.par_iter().enumerate())
-        .map(|(at, function)| page::description(package, sdks, Parent::Function(at), &function.doc))
+        .map(|(at, function)| match function.signature {
+            Some(_) => property::described(&function.doc).trim().to_owned(),
+            None => page::description(package, sdks, Parent::Function(at), &function.doc),
+        })
         .collect();
     let resources = (package.resources.iter().enumerate())
         .map(|(at, resource)| (&resource.token.text, ResourceSpec::new(context, Some(at), resource_pages[at].clone())));
@@ -52,7 +58,7 @@ pub fn render(package: &Package, sdks: &Sdks, out: &mut Output) -> Result<()> {
         meta: json!({ "moduleFormat": "(.*)(?:/[^/]*)" }),
         language: LanguageId::ALL.iter().map(|language| language.schema_settings(meta)).collect(),
         config: ConfigSpec::new(context),
-        types: Entries(types.iter().map(|&id| (&package[id].token.text, ObjectSpec::nested(context, id)))),
+        types: Entries(objects.chain(enums)),
         provider: ResourceSpec::provider(context, &method),
         resources: Entries(resources),
         functions: Entries(functions.chain(std::iter::once_with(|| (&method, FunctionSpec::terraform_config())))),

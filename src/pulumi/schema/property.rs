@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::markdown::without_shortcodes;
-use crate::model::{Doc, Package, Parent, Property, Type};
+use crate::model::{Doc, EnumId, Package, Parent, Property, Type};
 use crate::sdk::StatedNames;
 
 pub fn described(doc: &Doc) -> Cow<'_, str> {
@@ -30,22 +30,31 @@ pub struct Context<'a> {
 pub struct Properties<'a> {
     pub context: Context<'a>,
     pub parent: Parent,
+    pub all: &'a [Property],
     pub only_inputs: bool,
     /// Defaults belong on what a program gives, not on what it gets back.
     pub with_defaults: bool,
+    pub takes_enums: bool,
 }
 
 impl<'a> Properties<'a> {
     pub fn inputs(context: Context<'a>, parent: Parent) -> Self {
-        Self { context, parent, only_inputs: true, with_defaults: true }
+        Self {
+            context,
+            parent,
+            all: context.package.properties(parent),
+            only_inputs: true,
+            with_defaults: true,
+            takes_enums: true,
+        }
     }
 
     pub fn outputs(context: Context<'a>, parent: Parent) -> Self {
-        Self { context, parent, only_inputs: false, with_defaults: false }
+        Self { only_inputs: false, with_defaults: false, takes_enums: false, ..Self::inputs(context, parent) }
     }
 
     fn iter(&self) -> impl Iterator<Item = &'a Property> {
-        self.context.package.properties(self.parent).iter().filter(|property| property.input || !self.only_inputs)
+        self.all.iter().filter(|property| property.input || !self.only_inputs)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -75,7 +84,8 @@ impl Serialize for PropertySpec<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let property = self.property;
         let mut map = serializer.serialize_map(None)?;
-        TypeSpec { package: self.list.context.package, ty: &property.ty }.write(&mut map)?;
+        let choices = property.choices.filter(|_| self.list.takes_enums);
+        TypeSpec { package: self.list.context.package, ty: &property.ty, choices }.write(&mut map)?;
         if !property.doc.is_empty() {
             map.serialize_entry("description", &described(&property.doc))?;
         }
@@ -101,28 +111,34 @@ impl Serialize for PropertySpec<'_> {
     }
 }
 
-struct TypeSpec<'a> {
-    package: &'a Package,
-    ty: &'a Type,
+pub struct TypeSpec<'a> {
+    pub package: &'a Package,
+    pub ty: &'a Type,
+    pub choices: Option<EnumId>,
 }
 
 impl TypeSpec<'_> {
     fn write<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        let package = self.package;
+        let Self { package, choices, .. } = *self;
         match self.ty {
             Type::Bool => map.serialize_entry("type", "boolean"),
             Type::Integer => map.serialize_entry("type", "integer"),
             Type::Number => map.serialize_entry("type", "number"),
-            Type::String => map.serialize_entry("type", "string"),
+            Type::String => {
+                map.serialize_entry("type", "string")?;
+                let Some(id) = choices else { return Ok(()) };
+                let reference = format!("#/types/{}", package[id].token);
+                map.serialize_entry("oneOf", &json!([{ "type": "string" }, { "type": "string", "$ref": reference }]))
+            }
             Type::Any => map.serialize_entry("$ref", "pulumi.json#/Any"),
             Type::Object(id) => map.serialize_entry("$ref", &format_args!("#/types/{}", package[*id].token)),
             Type::List(ty) => {
                 map.serialize_entry("type", "array")?;
-                map.serialize_entry("items", &TypeSpec { package, ty })
+                map.serialize_entry("items", &TypeSpec { package, ty, choices })
             }
             Type::Map(ty) => {
                 map.serialize_entry("type", "object")?;
-                map.serialize_entry("additionalProperties", &TypeSpec { package, ty })
+                map.serialize_entry("additionalProperties", &TypeSpec { package, ty, choices })
             }
         }
     }

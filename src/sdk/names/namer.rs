@@ -30,6 +30,10 @@ impl<'a> Place<'a> {
         Self { kind, token: if kind.has_token() { &package.token(parent).text } else { "" }, role, member: None }
     }
 
+    pub fn enumeration(token: &'a str, role: &'a str) -> Self {
+        Self { kind: SubjectKind::Type, token, role, member: None }
+    }
+
     pub fn module(module: &'a str, role: &'a str) -> Self {
         Self { kind: SubjectKind::Module, token: module, role, member: None }
     }
