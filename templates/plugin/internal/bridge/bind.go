@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/vendored/opentofu/configs/configschema"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/zclconf/go-cty/cty"
@@ -157,11 +158,16 @@ func attributesOf(list []*tf.SchemaAttribute) map[string]*configschema.Attribute
 		if nested := from.NestedType; nested != nil {
 			to.NestedType = &configschema.Object{Attributes: attributesOf(nested.Attributes), Nesting: nestings[int32(nested.Nesting)]}
 		} else {
-			// Both libraries spell every type in the same JSON, so neither step fails.
-			text, _ := from.Type.MarshalJSON()
-			to.Type, _ = ctyjson.UnmarshalType(text)
+			to.Type = plainType(from.Type)
 		}
 		attributes[from.Name] = to
 	}
 	return attributes
+}
+
+// plainType cannot fail, since both libraries spell every type in the same JSON.
+func plainType(from tftypes.Type) cty.Type {
+	text, _ := from.MarshalJSON()
+	to, _ := ctyjson.UnmarshalType(text)
+	return to
 }

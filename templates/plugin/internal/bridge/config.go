@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"sync"
 
 	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
@@ -68,32 +70,46 @@ func (s *server) DiffConfig(ctx context.Context, request *rpc.DiffRequest) (*rpc
 	return d.response(nil), nil
 }
 
+// Configure keeps the settings until something needs them. So, as in Terraform, a program that only calls functions
+// needs no credentials. The engine would not show an error any sooner.
 func (s *server) Configure(ctx context.Context, request *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	op, err := s.beginConfig(ctx)
+	op, err := s.beginConfig(context.WithoutCancel(ctx))
 	if err != nil {
 		return nil, err
 	}
 	settings, _ := op.root.parseSettings(decodeStored(request.Args))
 	// Refresh and destroy take the settings from the state, unchecked. What was wrong with them has been said before.
 	settings, _ = op.root.prepare(settings)
-	if hook := op.hooks.Configure; hook != nil {
-		if settings, err = hook(ctx, settings); err != nil {
-			return nil, err
+	configure := sync.OnceValues(func() (cty.Value, error) { return op.configure(settings) })
+	s.configure.Store(&configure)
+	// Without AcceptResources, a resource that is given as an input arrives as its ID.
+	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
+}
+
+// configured makes sure that the provider has its settings, and returns them. They are null if the engine sent none.
+func (s *server) configured() (cty.Value, error) {
+	if configure := s.configure.Load(); configure != nil {
+		return (*configure)()
+	}
+	return absent, nil
+}
+
+func (o *operation) configure(settings resource.PropertyMap) (config cty.Value, err error) {
+	defer recoverCrash("the plugin", &err)
+	if hook := o.hooks.Configure; hook != nil {
+		if settings, err = hook(o.ctx, settings); err != nil {
+			return absent, err
 		}
 	}
-	config, err := op.root.toTerraform(op.root.markSecrets(settings), absent)
-	if err != nil {
-		return nil, err
+	if config, err = o.root.toTerraform(o.root.markSecrets(settings), absent); err != nil {
+		return absent, err
 	}
-	packed, err := op.pack(config)
+	packed, err := o.pack(config)
 	if err != nil {
-		return nil, err
+		return absent, err
 	}
-	response, err := send(op, op.upstream.ConfigureProvider, &tf.ConfigureProviderRequest{TerraformVersion: terraformVersion, Config: packed[0]})
-	s.settings.Store(&config)
-	// Without AcceptResources, a resource that is given as an input arrives as its ID.
-	abilities := &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}
-	return abilities, errors.Join(err, op.report(response.Diagnostics))
+	response, err := send(o, o.upstream.ConfigureProvider, &tf.ConfigureProviderRequest{TerraformVersion: terraformVersion, Config: packed[0]})
+	return config, errors.Join(err, o.report(response.Diagnostics))
 }
 
 // Call serves the provider's one method, terraformConfig, which gives the settings under their Terraform names.
@@ -101,11 +117,14 @@ func (s *server) Call(_ context.Context, request *rpc.CallRequest) (*rpc.CallRes
 	if request.Tok != "pulumi:providers:"+s.plugin.Name+"/terraformConfig" {
 		return nil, fmt.Errorf("the package `%s` has no method `%s`", s.plugin.Name, request.Tok)
 	}
-	settings := s.settings.Load()
-	if settings == nil || !settings.IsWhollyKnown() {
+	settings, err := s.configured()
+	if err != nil {
+		return nil, err
+	}
+	if settings.IsNull() || !settings.IsWhollyKnown() {
 		return nil, errors.New("`terraformConfig` needs a provider whose settings are all known")
 	}
-	result := plainOf(*settings)
+	result := plainOf(settings)
 	for key, value := range result.ObjectValue() {
 		result.ObjectValue()[key] = secret(value)
 	}

@@ -10,14 +10,20 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Invoke reads a data source.
+// Invoke reads a data source, or calls a function.
 func (s *server) Invoke(ctx context.Context, request *rpc.InvokeRequest) (*rpc.InvokeResponse, error) {
-	op, err := s.begin(ctx, func(session *session) (*entity, error) { return s.lookUp(session.functions, request.Tok) })
+	op, err := s.begin(ctx, func(session *session) (*entity, error) { return s.lookUp(session.invokable, request.Tok) })
 	if err != nil {
 		return nil, err
 	}
 	arguments, err := decode(request.Args)
 	if err != nil {
+		return nil, err
+	}
+	if op.function != nil {
+		return op.callFunction(op.function, arguments)
+	}
+	if _, err := s.configured(); err != nil {
 		return nil, err
 	}
 	arguments, refusals := op.root.prepare(arguments)

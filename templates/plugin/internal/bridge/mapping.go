@@ -17,9 +17,10 @@ type mapping struct {
 	Config      entity
 	Resources   map[string]*entity
 	DataSources map[string]*entity
+	Functions   map[string]*function
 }
 
-// entity is a resource, a data source or the provider's configuration.
+// entity is a resource, a data source, a function or the provider's configuration.
 type entity struct {
 	Token   string
 	Aliases []string
@@ -30,6 +31,8 @@ type entity struct {
 	Fields              unparsed
 
 	name string
+	// function is nil unless the entity is one.
+	function *function
 	// load sets the remaining fields, on first use.
 	load   func() error
 	root   *field

@@ -13,21 +13,13 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 )
 
-func (e *entity) pack(values ...cty.Value) (packed []*tf.DynamicValue, err error) {
-	for _, value := range values {
-		data, err := msgpack.Marshal(value, e.root.valueType)
-		if err != nil {
-			return nil, fmt.Errorf("cannot encode a value of `%s`: %w", e.name, err)
-		}
-		packed = append(packed, &tf.DynamicValue{MsgPack: data})
-	}
-	return packed, nil
+func packValue(value cty.Value, valueType cty.Type) (*tf.DynamicValue, error) {
+	data, err := msgpack.Marshal(value, valueType)
+	return &tf.DynamicValue{MsgPack: data}, err
 }
 
-// unpack gives null for no answer. Beside an error it gives the attributes that could be read, with the ID among them
-// as a rule, so that a resource is not lost over one bad value.
-func (e *entity) unpack(packed *tf.DynamicValue) (value cty.Value, err error) {
-	valueType := e.root.valueType
+// unpackValue gives null for no answer, and beside an error.
+func unpackValue(packed *tf.DynamicValue, valueType cty.Type) (value cty.Value, err error) {
 	switch {
 	case packed == nil || len(packed.MsgPack) == 0 && len(packed.JSON) == 0:
 		return cty.NullVal(valueType), nil
@@ -36,10 +28,31 @@ func (e *entity) unpack(packed *tf.DynamicValue) (value cty.Value, err error) {
 	default:
 		value, err = unmarshal(msgpack.Unmarshal, packed.MsgPack, valueType)
 	}
+	if err != nil {
+		err = fmt.Errorf("the Terraform provider's answer does not fit its schema: %w", err)
+	}
+	return value, err
+}
+
+func (e *entity) pack(values ...cty.Value) (packed []*tf.DynamicValue, err error) {
+	for _, value := range values {
+		one, err := packValue(value, e.root.valueType)
+		if err != nil {
+			return nil, fmt.Errorf("cannot encode a value of `%s`: %w", e.name, err)
+		}
+		packed = append(packed, one)
+	}
+	return packed, nil
+}
+
+// unpack gives null for no answer. Beside an error it gives the attributes that could be read, with the ID among them
+// as a rule, so that a resource is not lost over one bad value.
+func (e *entity) unpack(packed *tf.DynamicValue) (cty.Value, error) {
+	valueType := e.root.valueType
+	value, err := unpackValue(packed, valueType)
 	if err == nil {
 		return value, nil
 	}
-	err = fmt.Errorf("the Terraform provider's answer does not fit its schema: %w", err)
 	var parts map[string]rawmsgpack.RawMessage
 	if rawmsgpack.Unmarshal(packed.MsgPack, &parts) != nil {
 		return cty.NullVal(valueType), err

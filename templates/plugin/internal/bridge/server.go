@@ -23,8 +23,8 @@ type server struct {
 	attached atomic.Bool
 	start    func() (*session, error)
 	running  atomic.Pointer[session]
-	// settings is what the provider was configured with.
-	settings atomic.Pointer[cty.Value]
+	// configure passes on the engine's settings, once, and returns them as the provider got them.
+	configure atomic.Pointer[func() (cty.Value, error)]
 	// histories has a *history for each URN.
 	histories sync.Map
 
@@ -86,6 +86,9 @@ func (s *server) beginResource(ctx context.Context, urn string) (*operation, err
 	}
 	op, err := s.begin(ctx, func(session *session) (*entity, error) { return s.lookUp(session.resources, string(given.Type())) })
 	if err != nil {
+		return nil, err
+	}
+	if _, err := s.configured(); err != nil {
 		return nil, err
 	}
 	op.urn, op.givenURN = given, given

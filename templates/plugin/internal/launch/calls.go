@@ -151,6 +151,17 @@ func (p *Provider) ReadDataSource(ctx context.Context, request *tf.ReadDataSourc
 	return &tf.ReadDataSourceResponse{State: fromValue(response.State), Diagnostics: fromDiagnostics(response.Diagnostics)}, err
 }
 
+func (p *Provider) CallFunction(ctx context.Context, request *tf.CallFunctionRequest) (*tf.CallFunctionResponse, error) {
+	response, err := call[wire.CallFunction_Response](ctx, p, "CallFunction", &wire.CallFunction_Request{
+		Name:      request.Name,
+		Arguments: convertAll(request.Arguments, toValue),
+	})
+	if failure := response.Error; failure != nil {
+		return &tf.CallFunctionResponse{Error: &tf.FunctionError{Text: failure.Text, FunctionArgument: failure.FunctionArgument}}, err
+	}
+	return &tf.CallFunctionResponse{Result: fromValue(response.Result)}, err
+}
+
 func convertAll[From, To any](items []From, convert func(From) To) []To {
 	var converted []To
 	for _, item := range items {
