@@ -1,10 +1,12 @@
 //! The `binary` plugin with a missing or wrong executable.
 
 use std::fs;
+use std::process::Command;
 
+use crate::overrides::tuned_hpe;
 use crate::plugins::{Runtime, assert_absent, plain, released, stack};
 use crate::support::engine::{Stack, fixture, fixture_executable};
-use crate::support::{assert_contains, provider_executable};
+use crate::support::{assert_contains, provider_executable, run};
 
 #[test]
 #[ignore = "needs toolchains"]
@@ -40,4 +42,11 @@ fn a_wrong_version_is_reported_with_what_it_lacks() {
     let output = stack.env("TFBRIDGE_PROVIDER_RANDOM", &old).program("resources: {pet: {type: random:Pet}}").up_fails();
     assert_contains(&output, &[&format!("at {} has no `random_bytes`, so it is the wrong version", old.display())]);
     assert_absent(&output, &["exited prematurely"]);
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn the_plugin_tells_its_version_without_the_executable() {
+    let mut plugin = Command::new(tuned_hpe().executable());
+    assert_eq!(run(plugin.arg("--version").env("TFBRIDGE_PROVIDER_HPE", "/no/such/file")), "0.1.0\n");
 }

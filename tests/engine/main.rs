@@ -1,4 +1,4 @@
-//! The generated plugin, built by `make provider` and run by the real Pulumi engine.
+//! The generated plugin, run by the real Pulumi engine.
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::plugins::{Runtime, assert_absent, calls, edited, only_record, plain, records, stack};
+use crate::plugins::{Runtime, assert_absent, calls, compiled, edited, only_record, plain, records, stack};
 use crate::support::assert_contains;
 use crate::support::engine::{Plugin, Stack, is_secret};
 
@@ -177,8 +177,8 @@ fn a_function_answers_to_its_deprecated_token() {
     assert_eq!(stack.outputs(), json!({"new": "x", "old": "x"}));
 }
 
-fn tuned_hpe() -> &'static Plugin {
-    edited("hpe", "hpe-tuned", |project| {
+pub fn tuned_hpe() -> &'static Plugin {
+    compiled("hpe", "hpe-tuned", |project| {
         let edits = [
             (
                 "return settings, nil",

@@ -33,7 +33,7 @@ fn once(label: &str, build: impl FnOnce() -> Plugin) -> &'static Plugin {
 pub fn released(name: &str, version: &str) -> &'static Plugin {
     once(name, || {
         let project = scaffold(&released_schema(&format!("{name}-{version}")), &[]);
-        Plugin::build(&project.root, Some(&provider_executable(name, version))).keep(name)
+        Plugin::assemble(&project.root, &provider_executable(name, version)).keep(name)
     })
 }
 
@@ -50,8 +50,17 @@ pub fn plain(name: &str, runtime: Runtime) -> &'static Plugin {
     }
 }
 
-/// A fixture provider's `binary` plugin, after its author's changes.
+/// A fixture provider's `binary` plugin, after its author's changes to the config.
 pub fn edited(name: &str, label: &str, edit: impl FnOnce(&Scaffold)) -> &'static Plugin {
+    once(label, || {
+        let project = scaffold(&fixture(name).join("schema.json"), &[]);
+        edit(&project);
+        Plugin::assemble(&project.root, &fixture_executable(name, 1)).keep(label)
+    })
+}
+
+/// As [`edited`], but built by `make provider`, which takes seconds and also compiles changes to the Go.
+pub fn compiled(name: &str, label: &str, edit: impl FnOnce(&Scaffold)) -> &'static Plugin {
     once(label, || {
         let project = scaffold(&fixture(name).join("schema.json"), &[]);
         edit(&project);

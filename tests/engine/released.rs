@@ -1,10 +1,8 @@
 //! The life cycle on released executables: random (Plugin Framework) and tls (SDKv2).
 
-use std::process::Command;
-
 use crate::plugins::{assert_absent, released};
+use crate::support::assert_contains;
 use crate::support::engine::{Stack, is_secret};
-use crate::support::{assert_contains, run};
 
 fn random_program(length: u32) -> String {
     format!(
@@ -55,12 +53,6 @@ fn random_imports() {
     assert_contains(&code, &["max: 6", "min: 0"]);
     stack.program("resources: {dice: {type: random:Integer, properties: {min: 0, max: 6}}}").up_unchanged();
     assert_eq!(stack.resource("dice")["outputs"]["result"], 4);
-}
-
-#[test]
-#[ignore = "needs toolchains"]
-fn the_plugin_tells_its_version() {
-    assert_eq!(run(Command::new(released("random", "3.9.0").executable()).arg("--version")), "0.1.0\n");
 }
 
 fn tls_program(curve: &str, early_renewal: u32) -> String {

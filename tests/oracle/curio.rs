@@ -26,7 +26,7 @@ pub fn plugin() -> &'static Plugin {
     PLUGIN.get_or_init(|| {
         let project = scaffold(&schema_file(), &[]);
         project.configure("[resources.curio_loose.properties]\nbig_number = { type = \"string\" }");
-        Plugin::build(&project.root, Some(&executable())).keep("curio")
+        Plugin::assemble(&project.root, &executable()).keep("curio")
     })
 }
 

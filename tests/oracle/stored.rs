@@ -133,7 +133,7 @@ const DELETE_TIMEOUT: &str = r#""delete":5400000000000"#;
 fn a_stack_of_release_0_1_1_is_taken_over() {
     let project = scaffold(&curio::schema_file(), &[]);
     project.configure(&fs::read_to_string(fixture("0.1.1/overrides.toml")).unwrap());
-    let stored = Stored::open("0.1.1", &Plugin::build(&project.root, Some(&curio::executable())));
+    let stored = Stored::open("0.1.1", &Plugin::assemble(&project.root, &curio::executable()));
     stored.stack.pulumi(&["preview", "--diff", "--expect-no-changes"]);
     stored.goes_through_the_life_cycle(&[("flags", r#""writes":1,"seed""#), ("legacy", DELETE_TIMEOUT)]);
 }
@@ -157,7 +157,7 @@ fn stacks_of_a_tfgen_plugin_are_taken_over_through_adopt() {
     assert_contains(&summary, &["storage.Cabinet.capacity: removed", "storage.Cabinet.rules.port: removed"]);
     let project = Scaffold { dir, root, summary };
     project.configure(&fs::read_to_string(fixture("tfgen/overrides.toml")).unwrap());
-    let plugin = Plugin::build(&project.root, Some(&curio::executable()));
+    let plugin = Plugin::assemble(&project.root, &curio::executable());
 
     let stored = Stored::open("tfgen", &plugin);
     let mut older: Value = serde_json::from_str(&stored.stack.state()).unwrap();

@@ -8,10 +8,10 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Outcome, outcome, repo, run, scaffold, toolchain};
+use super::{Outcome, outcome, repo, run, toolchain};
 
 /// The source of a provider in `tests/fixtures/providers`. Its schema is `schema.json` there.
 pub fn fixture(name: &str) -> PathBuf {
@@ -73,10 +73,16 @@ impl Plugin {
     pub fn assemble(root: &Path, executable: &Path) -> Self {
         static SHARED: OnceLock<PathBuf> = OnceLock::new();
         let shared = SHARED.get_or_init(|| {
-            let project = scaffold(&repo("examples/garden.json"), &["--languages", "python"]);
-            let main = project.root.join("provider/cmd/pulumi-resource-garden/main.go");
-            fs::copy(repo("tests/fixtures/shared-plugin/main.go"), main).unwrap();
-            Self::build(&project.root, None).keep("shared").executable()
+            let (main, folder) = (repo("templates/plugin/cmd/pulumi-resource-example"), kept_folder("shared-plugin"));
+            let overlay = json!({"Replace": {
+                main.join("main.go").to_str().unwrap(): repo("tests/fixtures/shared-plugin/main.go"),
+                main.join("upstream.go").to_str().unwrap(): "",
+            }});
+            fs::write(folder.join("overlay.json"), overlay.to_string()).unwrap();
+            let mut go = Command::new("go");
+            go.args(["build", "-ldflags=-s -w", "-overlay"]).arg(folder.join("overlay.json"));
+            run(go.arg("-o").arg(folder.join("plugin")).current_dir(main).env("CGO_ENABLED", "0"));
+            folder.join("plugin")
         });
         let plugin = Self::of(root);
         copy_files(&root.join(format!("provider/cmd/pulumi-resource-{}", plugin.name)), &plugin.folder);
