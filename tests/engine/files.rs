@@ -66,6 +66,7 @@ fn the_config_decides_the_order_the_name_and_a_number_as_text() {
 
     project.configure(
         r#"
+[resources.depot_crate.properties]
 size = { type = "string", default = "9007199254740993" }
 dock = { type = "string" }
 [resources.depot_crate]

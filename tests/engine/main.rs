@@ -26,6 +26,7 @@ mod executable;
 mod faults;
 mod files;
 mod framework;
+mod functions;
 mod muxed;
 mod openstack;
 mod overrides;

@@ -10,9 +10,9 @@ use crate::support::engine::{Plugin, Stack, is_secret};
 
 fn tuned_depot() -> &'static Plugin {
     edited("depot", "depot-tuned", |project| {
-        // It continues the table of `depot_crate`'s properties, with which the new config ends.
         project.configure(
             r#"
+[resources.depot_crate.properties]
 name = { name = "title" }
 label = { name = "caption" }
 wood = { secret = true }

@@ -32,7 +32,7 @@ fn once(label: &str, build: impl FnOnce() -> Plugin) -> &'static Plugin {
 
 pub fn released(name: &str, version: &str) -> &'static Plugin {
     once(name, || {
-        let project = scaffold(&released_schema(&format!("{name}-{version}")), &[]);
+        let project = scaffold(&released_schema(&format!("{name}-{version}")), &["--languages", "python"]);
         Plugin::assemble(&project.root, &provider_executable(name, version)).keep(name)
     })
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::error::{Error, Result};
-use crate::model::{Entity, Field, IdSource, Literal, Package, Shape, Token};
+use crate::model::{Entity, Field, Function, IdSource, Literal, Package, Shape, Signature, Token};
 use crate::project::Project;
 
 /// Each entity is one line, so that a diff names what changed and a large provider's file stays small.
@@ -19,6 +19,8 @@ struct Mapping<'a> {
     config: Box<RawValue>,
     resources: BTreeMap<&'a str, Box<RawValue>>,
     data_sources: BTreeMap<&'a str, Box<RawValue>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    functions: BTreeMap<&'a str, Box<RawValue>>,
 }
 
 #[derive(Serialize)]
@@ -40,6 +42,18 @@ struct EntityView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     delete_before_replace: Option<bool>,
     fields: BTreeMap<&'a str, FieldView<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct FunctionView<'a> {
+    token: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    aliases: &'a [String],
+    parameters: Vec<FieldView<'a>>,
+    results: BTreeMap<&'a str, FieldView<'a>>,
+    #[serde(skip_serializing_if = "Not::not")]
+    returns_value: bool,
 }
 
 #[derive(Serialize)]
@@ -98,11 +112,14 @@ fn encode(project: &Project, package: &Package) -> serde_json::Result<Vec<u8>> {
         .par_iter()
         .filter(|it| it.signature.is_none())
         .map(|it| (&it.token, &it.aliases, &it.upstream));
+    let originals = package.functions.iter().filter(|it| !it.upstream.is_copy);
+    let functions = originals.filter_map(|it| Some(function_line(it, it.signature.as_ref()?)));
     let mut json = serde_json::to_vec_pretty(&Mapping {
         upstream: Upstream { name: &upstream.address.name, version: upstream.version.as_ref() },
         config: line(&package.provider.token.text, &[], &package.provider.upstream)?.1,
         resources: lines(resources)?,
         data_sources: lines(data_sources)?,
+        functions: functions.collect::<serde_json::Result<_>>()?,
     })?;
     json.push(b'\n');
     Ok(json)
@@ -128,6 +145,17 @@ fn line<'a>(token: &str, aliases: &[String], entity: &'a Entity) -> serde_json::
         fields: fields(&entity.fields),
     };
     Ok((&entity.terraform_name, to_raw_value(&view)?))
+}
+
+fn function_line<'a>(function: &'a Function, signature: &Signature) -> serde_json::Result<(&'a str, Box<RawValue>)> {
+    let view = FunctionView {
+        token: &function.token.text,
+        aliases: &function.aliases,
+        parameters: signature.fields.iter().map(field).collect(),
+        results: fields(&function.upstream.fields),
+        returns_value: signature.returns_value,
+    };
+    Ok((&function.upstream.terraform_name, to_raw_value(&view)?))
 }
 
 fn fields(fields: &[Field]) -> BTreeMap<&str, FieldView<'_>> {

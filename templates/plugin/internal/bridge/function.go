@@ -5,7 +5,6 @@ package bridge
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"strconv"
 
 	tf "github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -19,11 +18,18 @@ type function struct {
 	entity
 	// Parameters ends with a list for the variadic parameter, if there is one.
 	Parameters []*field
-	// Result has no name if it is an object whose fields are the properties of the answer.
-	Result *field
+	// Results are the attributes of the object that it returns, or else have any other value as their only one.
+	Results      map[string]*field
+	ReturnsValue bool
 
-	signature *tf.Function
+	signature  *tf.Function
+	returnType cty.Type
+	// answer is the object that has the Results.
+	answer *field
 }
+
+// valueName is the attribute that holds a result which is no object.
+const valueName = "result"
 
 // bind joins the mapping with the provider's own signature.
 func (fn *function) bind(signature *tf.Function) error {
@@ -41,8 +47,11 @@ func (fn *function) bind(signature *tf.Function) error {
 			return err
 		}
 	}
-	fn.Result.label = string(fn.Result.Name)
-	return fn.Result.bind(plainType(signature.Return.Type).WithoutOptionalAttributesDeep(), nil, fn.name)
+	fn.returnType, fn.answer = plainType(signature.Return.Type).WithoutOptionalAttributesDeep(), &field{Type: kindObject, Fields: fn.Results}
+	if fn.ReturnsValue {
+		return fn.answer.bind(cty.Object(map[string]cty.Type{valueName: fn.returnType}), nil, fn.name)
+	}
+	return fn.answer.bind(fn.returnType, nil, fn.name)
 }
 
 // argument is the value for one position of a call.
@@ -111,28 +120,34 @@ func (o *operation) callFunction(fn *function, given resource.PropertyMap) (*rpc
 		}
 		return nil, errors.New(failure.Text)
 	}
-	result, err := unpackValue(response.Result, fn.Result.valueType)
+	result, err := unpackValue(response.Result, fn.returnType)
 	if err != nil {
 		return nil, err
 	}
 	if response.Result == nil || !result.IsWhollyKnown() {
 		return nil, errors.New("the Terraform provider returned no result, and no error" + providerBug)
 	}
-	return &rpc.InvokeResponse{Return: encode(fn.answer(result, given.ContainsSecrets(), o.warn))}, nil
+	return &rpc.InvokeResponse{Return: encode(fn.show(result, given.ContainsSecrets(), o.warn))}, nil
 }
 
-// answer is secret as a whole if any argument is, as a result is sensitive in Terraform.
-func (fn *function) answer(result cty.Value, isSecret bool, warn func(string)) resource.PropertyMap {
-	answer := resource.PropertyMap{}
-	if shown := fn.Result.show(result, warn); fn.Result.Name != "" {
-		answer[fn.Result.Name] = shown
-	} else if shown.IsObject() {
-		answer = shown.ObjectValue()
-		maps.DeleteFunc(answer, func(key resource.PropertyKey, _ resource.PropertyValue) bool { return fn.Result.property(key).unmapped })
+// show makes all of a result secret if any argument is, as Terraform does.
+func (fn *function) show(result cty.Value, isSecret bool, warn func(string)) resource.PropertyMap {
+	if fn.ReturnsValue {
+		result = cty.ObjectVal(map[string]cty.Value{valueName: result})
 	}
-	if isSecret {
-		for key, value := range answer {
-			answer[key] = secret(value)
+	answer := resource.PropertyMap{}
+	if result.IsNull() {
+		return answer
+	}
+	shown := fn.answer.toPulumi(result, warn)
+	for _, f := range fn.answer.Fields {
+		// A lone value is sent even if it is null, since an empty answer means unknown.
+		switch value := shown[f.Name]; {
+		case f.unmapped || value.IsNull() && !fn.ReturnsValue:
+		case isSecret:
+			answer[f.Name] = secret(value)
+		default:
+			answer[f.Name] = value
 		}
 	}
 	return answer

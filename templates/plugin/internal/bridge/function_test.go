@@ -51,13 +51,13 @@ func (c *calculator) CallFunction(_ context.Context, request *tf.CallFunctionReq
 
 const (
 	allParameters = `{"name": "count", "type": "number"}, {"name": "note"}, {"name": "rest", "type": "list", "elem": {"type": "any"}}`
-	anyResult     = `{"name": "result", "type": "any"}`
+	anyResult     = `"returnsValue": true, "results": {"result": {"name": "result", "type": "any"}}`
 )
 
 func (c *calculator) serve(parameters, result string) *server {
 	knownSecrets.texts = nil
 	mapping := fmt.Sprintf(`{"config": {"fields": {}}, "resources": {"x_thing": {"token": "x:index:Thing", "fields": {}}},
-		"functions": {"f": {"token": "x:index:f", "parameters": [%s], "result": %s}}}`, parameters, result)
+		"functions": {"f": {"token": "x:index:f", "parameters": [%s], %s}}}`, parameters, result)
 	return newServer(Plugin{Name: "x", Mapping: []byte(mapping), Upstream: func(context.Context) (tf.ProviderServer, error) { return c, nil }})
 }
 
@@ -107,7 +107,7 @@ func TestAnObjectResultIsSpreadOverTheAnswer(t *testing.T) {
 	c.compute = func(arguments []cty.Value) (cty.Value, *tf.FunctionError) {
 		return cty.ObjectVal(map[string]cty.Value{"the_note": arguments[1], "newer": arguments[0]}), nil
 	}
-	plugin := c.serve(allParameters, `{"type": "object", "fields": {"the_note": {"name": "theNote"}}}`)
+	plugin := c.serve(allParameters, `"results": {"the_note": {"name": "theNote"}}`)
 	answers(t, plugin, `{"count": 1, "note": "a"}`, `{"theNote": "a"}`)
 	answers(t, plugin, `{"count": {"!": 1}, "note": "a"}`, `{"theNote": {"!": "a"}}`)
 }
@@ -122,6 +122,15 @@ func TestAFunctionsErrorNamesTheArgumentThatItBlames(t *testing.T) {
 	refusesCall(t, plugin, `{"count": 1, "note": {"!": "open-sesame"}}`, "`note`: not [secret] (note)")
 	refusesCall(t, plugin, `{"count": 3, "note": "so", "rest": [1, 2]}`, "`rest[1]`: not so (rest)")
 	refusesCall(t, plugin, `{"count": 2, "note": "there"}`, "not there")
+}
+
+func TestAResultMayBeNullButNotUnknown(t *testing.T) {
+	c := echo()
+	plugin := c.serve(allParameters, anyResult)
+	c.compute = func([]cty.Value) (cty.Value, *tf.FunctionError) { return absent, nil }
+	if response := must(ask(plugin.Invoke, &rpc.InvokeRequest{Tok: "x:index:f", Args: message(`{"count": 1}`)})); len(response.Return.Fields) != 1 {
+		t.Fatal(response)
+	}
 	c.compute = func([]cty.Value) (cty.Value, *tf.FunctionError) { return cty.DynamicVal, nil }
 	refusesCall(t, plugin, `{"count": 1}`, "returned no result")
 }
