@@ -1,9 +1,9 @@
 # Both hooks run on every commit, since deleting a generated file is drift too.
 - id: tfbridge-check
   name: tfbridge check
-  description: Checks that the generated files are current. pre-commit builds tfbridge from this revision.
-  entry: tfbridge check
-  language: rust
+  description: Checks that the generated files are current. It downloads this revision of tfbridge if it is a release, and else builds it.
+  entry: scripts/hook
+  language: script
   pass_filenames: false
   always_run: true
 

@@ -15,7 +15,7 @@ outputs:
     description: One of `current`, `stale`, `breaking` and `failed`. The step fails for all but the first.
     value: ${{ steps.check.outputs.result }}
 
-# tfbridge is built from the revision of this action, so that revision pins its version.
+# The revision of this action pins tfbridge's version: a release is downloaded, and any other revision is built.
 runs:
   using: composite
   steps:
@@ -23,12 +23,15 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action" key
     - id: cache
-      uses: actions/cache@v4
+      uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/tfbridge
         key: tfbridge-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.key }}
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action" install
     - id: check
       shell: bash

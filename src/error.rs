@@ -65,10 +65,12 @@ impl Error {
         self
     }
 
-    /// Suggests the candidate nearest to a misspelt `word`, if there is any.
+    /// Suggests the candidate nearest to a misspelt `word`, if one is near.
     pub fn nearest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        match candidates.into_iter().min_by_key(|candidate| strsim::damerau_levenshtein(word, candidate)) {
-            Some(nearest) => self.hint(format!("the nearest match is `{nearest}`")),
+        let word = letters(word);
+        let near = candidates.into_iter().filter_map(|it| Some((distance_if_near(&word, &letters(it))?, it)));
+        match near.min_by_key(|&(distance, _)| distance) {
+            Some((_, nearest)) => self.hint(format!("the nearest match is `{nearest}`")),
             None => self,
         }
     }
@@ -77,6 +79,22 @@ impl Error {
         self.status = status;
         self
     }
+}
+
+/// A name as it is in any casing, such as `api_token` and `apiToken`.
+fn letters(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '_' | '-')).flat_map(char::to_lowercase).collect()
+}
+
+/// A candidate is near if it differs by a slip or two, or if `word` is its start or its end.
+fn distance_if_near(word: &str, candidate: &str) -> Option<usize> {
+    /// Comparing takes the square of the length, and nobody types a longer name.
+    const LONGEST: usize = 256;
+    let slips = if word.len() <= 5 { 1 } else { 2 };
+    let is_comparable = word.len() <= LONGEST && word.len().abs_diff(candidate.len()) <= slips;
+    let distance = is_comparable.then(|| strsim::osa_distance(word, candidate)).filter(|&distance| distance <= slips);
+    let is_part = word.len() >= 3 && (candidate.starts_with(word) || candidate.ends_with(word));
+    distance.or_else(|| is_part.then(|| slips + candidate.len() - word.len()))
 }
 
 /// The place and the cause; hints are the printer's business.

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::report::Plain;
 use super::ui::Ui;
-use super::{docs, facts, summary};
+use super::{docs, facts, provider, summary};
 use crate::error::{Result, Status};
 use crate::ops::acquire::Sources;
 use crate::ops::adopt;
@@ -15,12 +16,16 @@ pub struct Args {
     dir: PathBuf,
     /// The provider, to pin its version or to pick it from several: [[HOST/]NAMESPACE/]TYPE[@VERSION]
     address: Option<String>,
+    #[command(flatten)]
+    provider: provider::Args,
     /// The output of `terraform providers schema -json`, or - for stdin
-    #[arg(long, value_name = "FILE", required_unless_present = "address")]
+    #[arg(long, value_name = "FILE", required_unless_present_any = ["address", "address_flag"])]
     schema: Option<PathBuf>,
     /// The folder to create, or an empty one
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    format: Plain,
     #[command(flatten)]
     docs: docs::Args,
     #[command(flatten)]
@@ -30,7 +35,7 @@ pub struct Args {
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     let options = adopt::Options {
         dir: args.dir,
-        wanted: args.address.as_deref().map(str::parse).transpose()?,
+        wanted: args.provider.query(args.address.as_deref())?,
         sources: Sources {
             schema: args.schema,
             docs: args.docs.docs,
@@ -39,6 +44,6 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
         },
         out: args.out,
     };
-    ui.summary(&summary::created(&adopt::run(&options, ui)?))?;
+    summary::print(ui, "adopt", args.format, &adopt::run(&options, ui)?)?;
     Ok(Status::Done)
 }

@@ -30,8 +30,9 @@ Exit status: 0 no drift, 1 drift, 3 breaking changes.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The project's folder
-    #[arg(short = 'C', long = "directory", value_name = "DIR", default_value = ".")]
+    /// The project's folder [default: the project around the current folder]
+    #[arg(short = 'C', long = "directory", value_name = "DIR")]
+    #[arg(default_value_os_t = super::nearest_project(), hide_default_value = true)]
     root: PathBuf,
     /// Also check whether upstream has moved: the output of `terraform providers schema -json`, or - for stdin
     #[arg(long, value_name = "FILE")]

@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
-    let wanted = args.address.as_deref().map(str::parse).transpose()?;
+    let wanted = args.address.as_deref().map(super::provider::parse).transpose()?;
     let options = diff::Options { old: args.old, new: args.new, project: args.project, wanted };
     let diff::Report { changes, some_can_be_kept } = diff::run(&options)?;
     match args.format {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[group(id = "documentation")]
 pub struct Args {
-    /// Take descriptions and examples from the provider's Markdown docs in this folder, checkout or Git URL, now and on each bump [default: those in --source]
+    /// Take descriptions and examples from the provider's Markdown docs in this folder, checkout or Git URL, now and on each bump
     #[arg(long, value_name = "DIR")]
     pub docs: Option<PathBuf>,
 }

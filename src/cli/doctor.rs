@@ -7,10 +7,10 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use super::report::{self, Plain};
 use super::ui::{Ui, printable};
 use crate::error::{Result, Status};
 use crate::gomod::diagnose::LOG_LIMIT;
-use crate::json;
 use crate::ops::doctor::{self, Options, Report};
 use crate::text::{Source, counted};
 
@@ -23,20 +23,14 @@ const PIPE_PATIENCE: Duration = Duration::from_secs(5);
 pub struct Args {
     /// The log of a failed build, or `-` for standard input [default: a pipe, unless it stays silent for 5 seconds]
     log: Option<PathBuf>,
-    /// The project, or a hand-made bridge's repository [default: the current folder]
-    #[arg(short = 'C', value_name = "DIR")]
+    /// The project, or a hand-made bridge's repository [default: the one around the current folder]
+    #[arg(short = 'C', long = "directory", value_name = "DIR")]
     dir: Option<PathBuf>,
     /// Upstream's go.mod, to check a hand-made bridge against
     #[arg(long, value_name = "FILE")]
     go_mod: Option<PathBuf>,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
+    #[arg(long, value_enum, default_value_t)]
+    format: Plain,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
@@ -45,10 +39,11 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
         None if args.go_mod.as_deref() == Some(Path::new("-")) => None,
         None => piped_log(ui)?,
     };
-    let report = doctor::run(&Options { log, dir: args.dir, go_mod: args.go_mod }, ui)?;
+    let dir = args.dir.or_else(|| Some(super::nearest_project()).filter(|dir| dir != Path::new(".")));
+    let report = doctor::run(&Options { log, dir, go_mod: args.go_mod }, ui)?;
     match args.format {
-        Format::Text => ui.result(printable(&text(&report)))?,
-        Format::Json => ui.result(json::pretty(&report)?)?,
+        Plain::Text => ui.result(printable(&text(&report)))?,
+        Plain::Json => report::print_json(ui, "doctor", report.status(), &report)?,
     }
     Ok(report.status())
 }

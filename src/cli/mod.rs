@@ -9,6 +9,7 @@ mod facts;
 mod link;
 mod new;
 mod pins;
+mod provider;
 mod regenerate;
 mod release;
 mod report;
@@ -16,11 +17,14 @@ mod schema;
 mod summary;
 mod ui;
 
+use std::env;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Result, Status};
+use crate::project::CONFIG;
 use ui::Ui;
 
 const AFTER_HELP: &str = "\
@@ -77,6 +81,16 @@ pub fn run() -> ExitCode {
         error.status
     });
     ExitCode::from(status.code())
+}
+
+/// The way up to the project that the current folder is in: `.` at its top, and if there is none in this Git checkout.
+fn nearest_project() -> PathBuf {
+    let here = env::current_dir().unwrap_or_default();
+    let mut folders = here.ancestors().enumerate();
+    match folders.find(|(_, folder)| folder.join(CONFIG).exists() || folder.join(".git").exists()) {
+        Some((levels @ 1.., folder)) if folder.join(CONFIG).exists() => std::iter::repeat_n("..", levels).collect(),
+        _ => PathBuf::from("."),
+    }
 }
 
 fn dispatch(command: Command, ui: &Ui) -> Result<Status> {

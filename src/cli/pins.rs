@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::report::print_json;
 use super::ui::{Ui, printable};
 use crate::error::{Result, Status};
 use crate::gomod::{Author, Pin, Version, bridge};
-use crate::json;
 use crate::ops::pins::{self, Options, Report};
 use crate::text::counted;
 
@@ -16,7 +16,11 @@ use crate::text::counted;
 #[command(after_help = "Example:\n  tfbridge pins ../terraform-provider-acme/go.mod --tfgen --module-version v0.6.2")]
 pub struct Args {
     /// Upstream's go.mod, or `-` for standard input
-    go_mod: PathBuf,
+    #[arg(required_unless_present = "go_mod_flag")]
+    go_mod: Option<PathBuf>,
+    /// The same as the argument GO_MOD
+    #[arg(long = "go-mod", value_name = "FILE", conflicts_with = "go_mod")]
+    go_mod_flag: Option<PathBuf>,
     /// The version of pulumi-terraform-bridge [default: v3.120.0, or with --tfgen the oldest later one that the provider needs]
     #[arg(long, value_name = "V", value_parser = bridge::parse_version)]
     bridge_version: Option<Version>,
@@ -60,7 +64,7 @@ enum Format {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     let options = Options {
-        go_mod: args.go_mod,
+        go_mod: args.go_mod.or(args.go_mod_flag).unwrap_or_default(),
         bridge_version: args.bridge_version,
         tfgen: args.tfgen,
         module_version: args.module_version,
@@ -73,7 +77,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     };
     let report = pins::run(&options, ui)?;
     match args.format {
-        Format::Json => ui.result(json::pretty(&Json::new(&report))?)?,
+        Format::Json => print_json(ui, "pins", report.status(), &Json::new(&report))?,
         Format::Text => ui.result(printable(&text(&report)))?,
         Format::Gomod | Format::ShimGomod if !report.pins.conflicts.is_empty() => {}
         Format::Gomod => ui.result(report.provider_go_mod()?)?,
@@ -118,13 +122,16 @@ fn text(Report { upstream, bridge, shim, pins }: &Report) -> String {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Json<'a> {
-    format: u32,
     upstream: &'a str,
     bridge: &'a Version,
     tested: bool,
     provider: &'a [Pin],
     shim_module: Option<&'a str>,
+    /// As tfbridge 0.1 spelled it.
+    #[serde(rename = "shim_module")]
+    old_shim_module: Option<&'a str>,
     shim: &'a [Pin],
     dropped: &'a [Pin],
     warnings: &'a [String],
@@ -132,27 +139,31 @@ struct Json<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Conflict<'a> {
     cause: &'a str,
     ways_out: &'a [String],
+    /// As tfbridge 0.1 spelled it.
+    #[serde(rename = "ways_out")]
+    old_ways_out: &'a [String],
 }
 
 impl<'a> Json<'a> {
     fn new(Report { upstream, bridge, shim, pins }: &'a Report) -> Self {
         Self {
-            format: 1,
             upstream,
             bridge: &bridge.version,
             tested: bridge.is_tested(),
             provider: &pins.provider,
             shim_module: shim.as_deref(),
+            old_shim_module: shim.as_deref(),
             shim: &pins.shim,
             dropped: &pins.dropped,
             warnings: &pins.warnings,
             conflicts: pins
                 .conflicts
                 .iter()
-                .map(|error| Conflict { cause: &error.cause, ways_out: &error.hints })
+                .map(|error| Conflict { cause: &error.cause, ways_out: &error.hints, old_ways_out: &error.hints })
                 .collect(),
         }
     }

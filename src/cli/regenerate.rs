@@ -26,8 +26,9 @@ const DELETED_OVERRIDES: &str = "Gone upstream, and so their `secret` lines leav
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The project's folder
-    #[arg(short = 'C', long = "directory", value_name = "DIR", default_value = ".")]
+    /// The project's folder [default: the project around the current folder]
+    #[arg(short = 'C', long = "directory", value_name = "DIR")]
+    #[arg(default_value_os_t = super::nearest_project(), hide_default_value = true)]
     root: PathBuf,
     /// The output of `terraform providers schema -json` for the new version, or - for stdin
     #[arg(long, value_name = "FILE")]

@@ -12,13 +12,14 @@ Examples:
   tfbridge release           before you commit and tag a version
   tfbridge release --check   in CI
 
-Exit status: 0 done, 1 the project has drift or is unpinned, 3 the version is too low. With 1 and 3 nothing is written.";
+Exit status: 0 done, 1 the project has drift, is unpinned or has a setting that a registry refuses, 3 the version is too low. With 1 and 3 nothing is written.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The project's folder
-    #[arg(short = 'C', long = "directory", value_name = "DIR", default_value = ".")]
+    /// The project's folder [default: the project around the current folder]
+    #[arg(short = 'C', long = "directory", value_name = "DIR")]
+    #[arg(default_value_os_t = super::nearest_project(), hide_default_value = true)]
     root: PathBuf,
     /// Only judge whether the version is high enough for the changes since the last release
     #[arg(long)]
@@ -44,15 +45,15 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
 }
 
 fn conclusion(report: &Report, only_checked: bool) -> String {
-    let (version, released) = (&report.version, report.changes.released.as_ref());
+    let (version, tag, released) = (&report.version, &report.tag, report.changes.released.as_ref());
     if report.refusal.is_some() {
         String::new()
     } else if report.recorded {
-        format!("Recorded {version} as released. Commit `.tfbridge`, then push the tag v{version}.\n")
+        format!("Recorded {version} as released. Commit `.tfbridge`, then push the tag {tag}.\n")
     } else if released == Some(version) {
         format!("{version} is the recorded release.\n")
     } else if !only_checked {
-        format!("{version} is a pre-release, so it is not recorded. Commit, then push the tag v{version}.\n")
+        format!("{version} is a pre-release, so it is not recorded. Commit, then push the tag {tag}.\n")
     } else if released.is_none() {
         "No release is recorded yet, so any version will do.\n".to_owned()
     } else {

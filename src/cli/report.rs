@@ -26,6 +26,14 @@ pub enum Format {
     Markdown,
 }
 
+/// The formats of a command that reports no changes.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Plain {
+    #[default]
+    Text,
+    Json,
+}
+
 impl Changes {
     /// A list per severity, breaking changes first, then the verdict.
     pub fn render(&self, format: Format, all: bool) -> String {

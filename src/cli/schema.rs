@@ -13,17 +13,25 @@ use crate::ops::schema;
 )]
 pub struct Args {
     /// The output of `terraform providers schema -json`, or - for stdin
-    file: PathBuf,
+    #[arg(required_unless_present = "schema")]
+    file: Option<PathBuf>,
     /// The provider, if the file holds several: [[HOST/]NAMESPACE/]TYPE
     address: Option<String>,
+    /// The same as the argument FILE
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    schema: Option<PathBuf>,
+    /// The same as the argument ADDRESS
+    #[arg(long = "address", value_name = "ADDRESS", conflicts_with = "address")]
+    address_flag: Option<String>,
     /// The Pulumi package's name [default: the provider's type]
     #[arg(long)]
     name: Option<String>,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
-    let wanted = args.address.as_deref().map(str::parse).transpose()?;
-    let report = schema::run(schema::Options { file: args.file, wanted, name: args.name }, ui)?;
+    let wanted = args.address.or(args.address_flag).as_deref().map(super::provider::parse).transpose()?;
+    let file = args.file.or(args.schema).unwrap_or_default();
+    let report = schema::run(schema::Options { file, wanted, name: args.name }, ui)?;
     ui.result(&report.schema)?;
     summary::unserved(&report.provider).into_iter().for_each(|line| ui.note(line));
     report.renames.iter().for_each(|line| ui.note(line));

@@ -1,6 +1,14 @@
 //! What `new`, `adopt` and `schema` say of a new package.
 
+use std::path::Path;
+
+use serde_json::json;
+
+use super::report::{self, Plain};
+use super::ui::Ui;
 use crate::emit::{EXAMPLES, RENAMES, example_count};
+use crate::error::{Result, Status};
+use crate::model::{Obstacle, upper_first};
 use crate::ops::create::Created;
 use crate::project::Project;
 use crate::terraform::Provider;
@@ -8,7 +16,27 @@ use crate::text::{counted, shell_word};
 
 const RENAMES_SHOWN: usize = 5;
 
-pub fn created(created: &Created) -> String {
+pub fn print(ui: &Ui, command: &str, format: Plain, created: &Created) -> Result<()> {
+    let Created { root, project, package, renames, advice } = created;
+    if format == Plain::Text {
+        return ui.summary(&text(created));
+    }
+    let (meta, upstream) = (&package.meta, &project.config.upstream);
+    let obstacles = meta.obstacles.iter().map(|it| json!({ "cause": it.cause, "fix": it.fix }));
+    let body = json!({
+        "directory": root.to_string_lossy(),
+        "name": meta.name,
+        "upstream": { "address": upstream.address, "version": upstream.version },
+        "languages": meta.languages.iter().map(|language| language.name()).collect::<Vec<_>>(),
+        "counts": { "resources": package.resources.len(), "functions": package.functions.len(), "types": package.types.len() },
+        "renames": renames,
+        "notes": advice,
+        "beforeRelease": obstacles.collect::<Vec<_>>(),
+    });
+    report::print_json(ui, command, Status::Done, &body)
+}
+
+fn text(created: &Created) -> String {
     let Created { root, project, package, renames, advice } = created;
     let (meta, upstream) = (&package.meta, &project.config.upstream);
     let version = upstream.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
@@ -28,7 +56,9 @@ pub fn created(created: &Created) -> String {
     facts.extend(first_renames(renames));
     facts.extend_from_slice(advice);
 
-    let mut commands = vec![format!("cd {}", shell_word(&root.to_string_lossy()))];
+    let mut commands = Vec::new();
+    commands.extend((root != Path::new(".")).then(|| format!("cd {}", shell_word(&root.to_string_lossy()))));
+    commands.extend(meta.directory.as_ref().map(|_| "make workflows".to_owned()));
     if project.is_unpinned() {
         facts.push(
             "Unpinned: a schema does not say its version. Pin it with `tfbridge regenerate --upstream-version V`."
@@ -43,9 +73,15 @@ pub fn created(created: &Created) -> String {
     commands.extend(["make install", "cd examples/basic && pulumi up"].map(str::to_owned));
 
     let indented = |lines: &[String]| lines.iter().map(|line| format!("  {line}\n")).collect::<String>();
+    let decisions: Vec<_> =
+        meta.obstacles.iter().map(|Obstacle { cause, fix, .. }| format!("{} ({cause}).", upper_first(fix))).collect();
+    let decisions = match decisions.as_slice() {
+        [] => String::new(),
+        lines => format!("\nBefore a first release, in tfbridge.toml:\n{}", indented(lines)),
+    };
     let (root, address) = (root.display(), &upstream.address);
     format!(
-        "Created {root}: the Pulumi package `{}`, from {address}{version}\n{}\nNext:\n{}",
+        "Created {root}: the Pulumi package `{}`, from {address}{version}\n{}{decisions}\nNext:\n{}",
         meta.name,
         indented(&facts),
         indented(&commands)

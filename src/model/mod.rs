@@ -29,7 +29,9 @@ pub use describe::{Chapter, Passage};
 pub use doc::{Doc, Mention};
 pub use entity::{AutoName, Choices, Entity, Field, IdSource, Object, Shape};
 pub use inflect::{plural, singular};
-pub use metadata::{Metadata, check_name, is_repository_url, package_name};
+pub use metadata::{
+    Metadata, Obstacle, ObstacleKind, Registry, Repository, check_name, is_repository_url, package_name,
+};
 pub use names::{is_identifier, is_property_name, upper_first, versioned};
 pub use package::{
     Enum, EnumId, EnumMember, Function, ObjectType, Owner, Package, Property, Resource, Signature, Token, Type, TypeId,

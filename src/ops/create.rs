@@ -25,11 +25,17 @@ pub fn write(
     mut project: Project,
     package: Package,
     root: PathBuf,
-    advice: Vec<String>,
+    mut advice: Vec<String>,
     reporter: &dyn Reporter,
 ) -> Result<Created> {
     project.assume_pinned_version();
     project.snapshot.provider.warnings.iter().for_each(|warning| reporter.warn(warning));
+    if root.join("README.md").exists() {
+        advice.push("Kept your README.md. `make help` lists what can be built.".to_owned());
+    }
+    if root.join(".gitignore").exists() {
+        advice.push("Kept your .gitignore: add `/bin/`, `/dist/` and `node_modules/` to it.".to_owned());
+    }
     let renames = {
         let emitter = Emitter::new(&project, &package);
         let files = emitter.files()?;

@@ -26,7 +26,6 @@ pub struct Options {
 
 #[derive(Default, Serialize)]
 pub struct Report {
-    format: u32,
     /// What was looked at.
     pub checked: Vec<String>,
     pub findings: Vec<Finding>,
@@ -36,7 +35,7 @@ pub struct Report {
 
 pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
     let root = repository_root(options.dir.as_deref())?;
-    let mut report = Report { format: 1, ..Report::default() };
+    let mut report = Report::default();
     let (provider, shim) = (report.read_go_mod(&root, PROVIDER)?, report.read_go_mod(&root, SHIM)?);
     let expected = match &provider {
         _ if root.join(CONFIG).exists() => Some(expect_of_project(&root, options)?),

@@ -11,7 +11,7 @@ use super::project_dir::ProjectDir;
 use super::{Reporter, guesses, last_release};
 use crate::emit::Emitter;
 use crate::error::{Error, Result, Status};
-use crate::model::{self, Package, Unmatched};
+use crate::model::{self, Metadata, Obstacle, ObstacleKind, Package, Unmatched};
 use crate::plan::Access;
 use crate::project::{CONFIG, Project};
 
@@ -24,6 +24,8 @@ pub struct Options {
 #[derive(Serialize)]
 pub struct Report {
     pub version: Version,
+    /// The Git tag that starts the release workflow.
+    pub tag: String,
     /// Whether this run wrote the record.
     pub recorded: bool,
     /// Since the last release.
@@ -52,14 +54,16 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
     let mut recorded = false;
     if !options.check && refusal.is_none() {
         ensure_releasable(&dir, &mut project, &mut package)?;
+        refuse_wrong_values(&dir, &package.meta, reporter)?;
         // A pre-release promises nothing, so the next version is still judged against the last full release.
         recorded = version.pre.is_empty() && changes.released.as_ref() != Some(&version);
         if recorded {
             dir.workspace.store(last_release::PATH, Emitter::new(&project, &package).record()?)?;
         }
     }
+    let tag = package.meta.tag();
     super::leak((project, package));
-    Ok(Report { version, recorded, changes, refusal })
+    Ok(Report { version, tag, recorded, changes, refusal })
 }
 
 fn too_low(version: &Version, changes: &Changes, dir: &ProjectDir) -> Option<Error> {
@@ -84,6 +88,26 @@ fn ensure_releasable(dir: &ProjectDir, project: &mut Project, package: &mut Pack
     }
     let (comparison, _) = dir.compare(project, package, true)?;
     if comparison.differences.is_empty() && project.pin_mismatch().is_none() { Ok(()) } else { Err(drift(dir)) }
+}
+
+/// Defaults only get a warning: a package that is passed on by hand has releases too, and `make release-check` guards
+/// what is published.
+fn refuse_wrong_values(dir: &ProjectDir, meta: &Metadata, reporter: &dyn Reporter) -> Result<()> {
+    let (mut errors, regenerate) = (Vec::new(), dir.command("regenerate", ""));
+    for Obstacle { kind, cause, fix } in &meta.obstacles {
+        match kind {
+            ObstacleKind::Wrong => errors.push(
+                Error::new(cause)
+                    .hint(format!("in `{CONFIG}`, {fix}; then run `{regenerate}`"))
+                    .with_status(Status::Finding),
+            ),
+            ObstacleKind::Undecided => {
+                reporter.warn(&format!("the workflow will publish nothing, since {cause}: {fix}"))
+            }
+            ObstacleKind::Advice => reporter.note(&format!("{cause}: {fix}")),
+        }
+    }
+    Error::all(errors)
 }
 
 fn drift(dir: &ProjectDir) -> Error {

@@ -17,6 +17,9 @@ use crate::error::{Error, Result};
 const DRAFT_DIR: &str = ".tfbridge-new";
 /// What a folder may hold and still count as empty.
 const IGNORED_NAMES: [&str; 4] = [".git", ".DS_Store", DRAFT_DIR, folder_lock::STAND_IN];
+/// What a hosting service puts into a new repository, in lower case and without an extension. Such a file is kept.
+const STARTER_FILES: [&str; 7] =
+    ["readme", "license", "licence", "unlicense", "copying", ".gitignore", ".gitattributes"];
 
 /// Writes `files` and their manifest into `root`, which must be new or empty. `progress` is called once per file.
 pub fn create(root: &Path, files: &[PlannedFile], progress: &(dyn Fn() + Sync)) -> Result<()> {
@@ -43,7 +46,12 @@ pub fn ensure_vacant(root: &Path) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(failed)?,
     };
-    let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let is_starter = |path: &Path| {
+        path.is_file()
+            && STARTER_FILES.iter().any(|name| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name)))
+    };
+    let entries = entries.iter().filter(|entry| !is_starter(&entry.path()));
+    let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
     let Some(name) = names.filter(|name| !IGNORED_NAMES.contains(&name.as_str())).min() else { return Ok(()) };
     let error = Error::new(format!("the folder is not empty: it holds `{name}`")).at(root.display());
     Err(if root.join(MANIFEST).exists() {
@@ -90,7 +98,8 @@ fn write_draft(root: &Path, draft: &Path, files: &[PlannedFile], tick: &(dyn Fn(
 fn move_up(root: &Path, draft: &Path) -> Result<()> {
     let mut moved: Vec<PathBuf> = Vec::new();
     let outcome = fs::read_dir(draft).and_then(Iterator::collect::<io::Result<Vec<_>>>).and_then(|entries| {
-        entries.iter().try_for_each(|entry| {
+        // Only a seeded file can meet one of the user's, which then stands for it.
+        entries.iter().filter(|entry| !root.join(entry.file_name()).exists()).try_for_each(|entry| {
             fs::rename(entry.path(), root.join(entry.file_name())).map(|()| moved.push(entry.file_name().into()))
         })
     });

@@ -11,6 +11,7 @@ mod manifest;
 mod matcher;
 mod output;
 mod paths;
+mod patterns;
 #[cfg(test)]
 mod tests;
 mod workspace;

@@ -1,9 +1,9 @@
 //! Which paths a project may hold, and which of them the user has taken over.
 
 use ahash::HashMap;
-use wildmatch::WildMatch;
 
 use super::PlannedFile;
+use super::patterns::Patterns;
 use crate::error::{Error, Result};
 
 /// Our own folder: the snapshot, the manifest and any write in progress.
@@ -53,20 +53,20 @@ pub fn validate(files: &[PlannedFile]) -> Result<()> {
 }
 
 /// The config's `unmanaged` patterns. One that matches a folder covers all below it.
-pub struct Unmanaged(Vec<WildMatch>);
+pub struct Unmanaged(Patterns);
 
 impl Unmanaged {
     pub fn new<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Self {
-        let compiled = |pattern: &str| {
+        let spellings = |pattern: &str| {
             let pattern = pattern.replace('\\', "/");
             let pattern = pattern.trim_start_matches("./").trim_matches('/');
             // `**/` also stands for no folder at all.
-            [WildMatch::new(pattern), WildMatch::new(&pattern.replace("**/", ""))]
+            [pattern.to_owned(), pattern.replace("**/", "")]
         };
-        Self(patterns.into_iter().flat_map(compiled).collect())
+        Self(Patterns::new(patterns.into_iter().flat_map(spellings)))
     }
 
     pub fn covers(&self, path: &str) -> bool {
-        self.0.iter().any(|pattern| folders(path).chain([path]).any(|name| pattern.matches(name)))
+        self.0.match_path_or_folder(path)
     }
 }

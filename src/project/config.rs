@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 use super::linked::LinkedConfig;
 use super::overrides::{EntityOverride, ProviderOverride};
 use crate::sdk::LanguageId;
-use crate::terraform::{Address, Query};
+use crate::terraform::{Address, Query, parse_version};
 
 /// What a tfbridge project bridges, what it is published as, and how it departs from the default names.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -64,6 +64,16 @@ impl Config {
     }
 }
 
+/// Takes a version with the `v` of its tag too.
+fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<semver::Version, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    parse_version(&text).map_err(|error| de::Error::custom(format!("{error}: {}", error.hints.join("; "))))
+}
+
+fn some_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<semver::Version>, D::Error> {
+    version(deserializer).map(Some)
+}
+
 /// The Pulumi package.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -72,14 +82,18 @@ pub struct PackageConfig {
     pub name: String,
     /// The version of the plugin and of every SDK.
     #[schemars(with = "String")]
+    #[serde(deserialize_with = "version")]
     pub version: semver::Version,
     pub display_name: Option<String>,
     pub description: Option<String>,
+    /// Who publishes the package. Pulumi's registry needs it.
     pub publisher: Option<String>,
     /// An SPDX expression. The default is `Apache-2.0`.
     pub license: Option<String>,
     /// Where this project is hosted. It gives the Go module paths and, on GitHub, the plugin's download URL.
     pub repository: Option<String>,
+    /// The project's folder in that repository, unless it is the top. It starts the tags and the Go module paths.
+    pub directory: Option<String>,
     pub homepage: Option<String>,
     /// The URL of a logo.
     pub logo: Option<String>,
@@ -105,6 +119,7 @@ pub struct UpstreamConfig {
     pub address: Address,
     /// The version that the stored schema came from. Without it the project is unpinned and cannot be released.
     #[schemars(with = "Option<String>")]
+    #[serde(default, deserialize_with = "some_version")]
     pub version: Option<semver::Version>,
     /// The path, from this file, of an executable that is in no registry.
     pub binary: Option<String>,
@@ -150,6 +165,8 @@ pub struct ToolConfig {
 pub struct NodeConfig {
     /// The name on npm. The default is `@pulumi/NAME`.
     pub package: Option<String>,
+    /// The URL of a registry to publish to in place of npm, or `none`.
+    pub registry: Option<String>,
 }
 
 /// The Python SDK.
@@ -158,6 +175,8 @@ pub struct NodeConfig {
 pub struct PythonConfig {
     /// The name to import, and the name on PyPI. The default is `pulumi_NAME`.
     pub package: Option<String>,
+    /// The upload URL of an index to publish to in place of PyPI, or `none`.
+    pub registry: Option<String>,
 }
 
 /// The .NET SDK.
@@ -166,6 +185,8 @@ pub struct PythonConfig {
 pub struct DotnetConfig {
     /// The namespace and the name on NuGet, with at least one dot. The default is `Pulumi.Name`.
     pub package: Option<String>,
+    /// The URL of a feed to publish to in place of NuGet, or `none`.
+    pub registry: Option<String>,
     /// The C# namespace of each module, where it is not the module's name with a capital. It may have dots.
     pub namespaces: BTreeMap<String, String>,
 }

@@ -47,9 +47,11 @@ pub trait Language: Sync {
     ///
     /// - `make`, the recipe of `make sdk-NAME`;
     /// - `setup`, the steps of a workflow that install the toolchain;
-    /// - `publish`, the job of the release workflow.
+    /// - `publish`, the job of the release workflow, in which `${TAG##*/}` is `vX.Y.Z`;
+    /// - `install`, the command that installs the SDK from the folder `PROJECT`, after `make sdk-NAME`.
     ///
-    /// All three can print the toolchain's `version`.
+    /// All can print the toolchain's `version`, the SDK's `package` name, the URL of a private `registry`, and the
+    /// project's `folder` in its repository, which is empty or ends in `/`.
     fn templates(&self) -> &'static Templates;
 
     /// Runs the naming pass.

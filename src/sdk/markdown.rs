@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::LanguageId;
 use super::text::one_line;
 use crate::model::{Metadata, Resource};
 
@@ -37,17 +38,21 @@ pub struct Readme<'a> {
     logo: Option<&'a str>,
     repository: &'a str,
     package: &'a str,
+    /// Whether the package can be installed by its name.
+    is_public: bool,
     example: Option<String>,
 }
 
 impl<'a> Readme<'a> {
-    pub fn new(meta: &'a Metadata, package: &'a str, example: Option<String>) -> Self {
+    pub fn new(meta: &'a Metadata, language: LanguageId, example: Option<String>) -> Self {
+        let outlet = meta.outlet(language);
         Self {
             title: markdown_line(&meta.display_name),
             description: markdown_line(&meta.description),
             logo: meta.logo_url.as_deref(),
             repository: &meta.repository,
-            package,
+            package: &outlet.name,
+            is_public: outlet.is_public(),
             example,
         }
     }

@@ -78,11 +78,16 @@ fn new_without_arguments_asks_and_asks_again_after_a_wrong_answer() {
         ("[garden]: ", "pulumi-yard"),
         ("use `yard`", ""),
         ("[none]: ", "github.com/acme/pulumi-garden"),
+        ("[acme]: ", "Acme Inc."),
+        ("[@acme/garden]: ", ""),
+        ("[acme_garden]: ", ""),
+        ("[Acme.Garden]: ", ""),
         ("[pulumi-garden]: ", ""),
     ];
     assert_contains(&on_a_terminal(dir.path(), "", "new", &dialogue), &["Created pulumi-garden"]);
     let config = fs::read_to_string(dir.path().join("pulumi-garden/tfbridge.toml")).unwrap();
     assert_contains(&config, &["name = \"garden\"", "repository = \"https://github.com/acme/pulumi-garden\""]);
+    assert_contains(&config, &["publisher = \"Acme Inc.\"", "[python]\npackage = \"acme_garden\""]);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn the_registry_page_lists_settings_and_keeps_text_as_text() {
             "\n\\# \\{\\{\\< x \\>\\}\\} \\<b\\>\n",
             "| `token` | string, required, secret | The \\| token. &lt;script>x&lt;/script> {{&lt; ref >}} `{{ % a<b %}}` |\n",
             "| `proxies[0].url` | string |",
-            "npm install @pulumi/shop",
+            "npm install PROJECT/dist/nodejs/*.tgz",
             "chooser language \"typescript,python,csharp,go,yaml\"",
             "new shop.Rack(",
         ],

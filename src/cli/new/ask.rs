@@ -4,11 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use dialoguer::Input;
+use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use super::Args;
+use crate::cli::provider;
 use crate::error::{Error, Result};
-use crate::ops::new::{default_folder, repository_url};
-use crate::terraform::{self, MAX_SCHEMA_BYTES, Query};
+use crate::ops::new::{self, default_folder};
+use crate::project::Language;
+use crate::terraform::{self, MAX_SCHEMA_BYTES};
 use crate::text::Source;
 use crate::{model, plan};
 
@@ -24,7 +27,7 @@ pub fn complete(args: &mut Args) -> Result<()> {
             terraform::parse(&Source::read(Path::new(answer), MAX_SCHEMA_BYTES)?, None)
                 .map(|provider| provider.address.name)
         } else {
-            answer.parse::<Query>().map(|query| query.name)
+            provider::parse(answer).map(|query| query.name)
         }
     };
     let prompt = "Terraform provider (such as hashicorp/random@3.9.0) or schema file";
@@ -52,8 +55,12 @@ pub fn complete(args: &mut Args) -> Result<()> {
         args.precise = ask("Precise types (integers, enums, single objects)", Some("yes".to_owned()), parse)?;
     }
     if args.repository.is_none() {
-        let parse = |answer: &str| (answer != "none").then(|| repository_url(answer)).transpose();
+        let parse =
+            |answer: &str| (answer != "none").then(|| new::repository(answer).map(|_| answer.to_owned())).transpose();
         args.repository = ask("Repository URL, for publishing", Some("none".to_owned()), parse)?;
+    }
+    if let Some(repository) = args.repository.as_deref().map(new::repository).transpose()? {
+        ask_for_names(args, repository.url.split('/').nth(3).unwrap_or("my"), &name)?;
     }
     if args.out.is_none() {
         let default = default_folder(&name).display().to_string();
@@ -61,6 +68,25 @@ pub fn complete(args: &mut Args) -> Result<()> {
         args.out = Some(ask("Folder", Some(default), parse)?);
     }
     args.name = Some(name);
+    Ok(())
+}
+
+/// Who has a repository means to publish, and so needs names of their own. Its `owner` gives the suggestions.
+fn ask_for_names(args: &mut Args, owner: &str, name: &str) -> Result<()> {
+    let wants = |language| args.languages.as_ref().is_none_or(|languages| languages.contains(&language));
+    let npm = format!("@{}/{name}", owner.to_lowercase());
+    let pypi = format!("{owner}_{name}").to_snake_case();
+    let nuget = format!("{}.{}", owner.to_upper_camel_case(), name.to_upper_camel_case());
+    for (applies, value, setting, prompt, default) in [
+        (true, &mut args.publisher, new::PUBLISHER, "Publisher", owner.to_owned()),
+        (wants(Language::Nodejs), &mut args.nodejs_package, new::NODEJS_PACKAGE, "Name on npm", npm),
+        (wants(Language::Python), &mut args.python_package, new::PYTHON_PACKAGE, "Name on PyPI", pypi),
+        (wants(Language::Dotnet), &mut args.dotnet_package, new::DOTNET_PACKAGE, "Name on NuGet", nuget),
+    ] {
+        if applies && value.is_none() {
+            *value = Some(ask(prompt, Some(default), |answer| setting.check(answer).map(|()| answer.to_owned()))?);
+        }
+    }
     Ok(())
 }
 

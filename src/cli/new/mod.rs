@@ -4,8 +4,9 @@ mod ask;
 
 use std::path::PathBuf;
 
+use super::report::Plain;
 use super::ui::Ui;
-use super::{docs, facts, link, summary};
+use super::{docs, facts, link, provider, summary};
 use crate::error::{Result, Status};
 use crate::ops::acquire::Sources;
 use crate::ops::new;
@@ -21,8 +22,10 @@ With no arguments on a terminal, it asks.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The provider: [[HOST/]NAMESPACE/]TYPE[@VERSION]. Without --schema, terraform or tofu fetches it
+    /// The provider: [[HOST/]NAMESPACE/]TYPE[@VERSION], or its URL in a registry or on GitHub. Without --schema, terraform or tofu fetches it
     address: Option<String>,
+    #[command(flatten)]
+    provider: provider::Args,
     /// The output of `terraform providers schema -json`, or - for stdin
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
@@ -38,6 +41,18 @@ pub struct Args {
     /// Where the project will be hosted; it gives the Go module paths and the plugin's download URL
     #[arg(long, value_name = "URL")]
     repository: Option<String>,
+    /// Who publishes the package, for Pulumi's registry
+    #[arg(long, value_name = "NAME")]
+    publisher: Option<String>,
+    /// The name on npm [default: @pulumi/NAME, which only Pulumi can publish]
+    #[arg(long, value_name = "NAME")]
+    nodejs_package: Option<String>,
+    /// The name to import, and on PyPI [default: pulumi_NAME]
+    #[arg(long, value_name = "NAME")]
+    python_package: Option<String>,
+    /// The namespace, and the name on NuGet [default: Pulumi.Name, which only Pulumi can publish]
+    #[arg(long, value_name = "NAME")]
+    dotnet_package: Option<String>,
     /// The SDKs to generate [default: all]
     #[arg(long, value_delimiter = ',', value_name = "LIST")]
     languages: Option<Vec<Language>>,
@@ -50,6 +65,8 @@ pub struct Args {
     /// Sort a large provider into the modules that its names suggest
     #[arg(long)]
     modules: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Plain,
     #[command(flatten)]
     link: link::Args,
     #[command(flatten)]
@@ -59,11 +76,22 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args, ui: &Ui) -> Result<Status> {
-    if args.address.is_none() && args.schema.is_none() && args.provider_binary.is_none() {
+    if args.address.is_none()
+        && args.provider.address_flag.is_none()
+        && args.schema.is_none()
+        && args.provider_binary.is_none()
+    {
         ask::complete(&mut args)?;
     }
+    let settings = [
+        (new::PUBLISHER, args.publisher),
+        (new::NODEJS_PACKAGE, args.nodejs_package),
+        (new::PYTHON_PACKAGE, args.python_package),
+        (new::DOTNET_PACKAGE, args.dotnet_package),
+    ];
     let options = new::Options {
-        wanted: args.address.as_deref().map(str::parse).transpose()?,
+        settings: settings.into_iter().filter_map(|(setting, value)| Some((setting, value?))).collect(),
+        wanted: args.provider.query(args.address.as_deref())?,
         sources: Sources {
             schema: args.schema,
             binary: args.provider_binary,
@@ -79,6 +107,6 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Status> {
         runtime: args.runtime,
         modules: args.modules,
     };
-    ui.summary(&summary::created(&new::run(options, ui)?))?;
+    summary::print(ui, "new", args.format, &new::run(options, ui)?)?;
     Ok(Status::Done)
 }

@@ -1,4 +1,4 @@
-//! `docs/_index.md`, the package's first page in Pulumi's registry.
+//! The package's two pages in Pulumi's registry: `docs/_index.md` and `docs/installation-configuration.md`.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -19,9 +19,11 @@ const SETTING_DEPTH: usize = 3;
 pub struct IndexPage<'a> {
     #[serde(flatten)]
     repo: &'a Repo<'a>,
-    /// YAML, as is `front_description`.
+    /// YAML, as are the next three.
     front_title: String,
     front_description: String,
+    setup_title: String,
+    setup_description: String,
     overview: String,
     chooser: String,
     programs: Vec<Program>,
@@ -57,10 +59,13 @@ impl<'a> IndexPage<'a> {
         let mut table = Table { package, variables: &project.snapshot.docs.variables, settings: Vec::new() };
         table.add(&package.provider.properties, &package.provider.upstream.fields, "", "", SETTING_DEPTH);
         let settings = table.settings;
+        let title = escape::line(&meta.display_name);
         Self {
             repo,
-            front_title: yaml::scalar(&escape::line(&meta.display_name)),
+            front_title: yaml::scalar(&title),
             front_description: yaml::scalar(&escape::line(&meta.description)),
+            setup_title: yaml::scalar(&format!("{title} Installation & Configuration")),
+            setup_description: yaml::scalar(&format!("How to install and configure the Pulumi package {title}.")),
             overview: escape::markdown(project.snapshot.docs.index.description.as_deref().unwrap_or_default()),
             chooser: format!("{{{{< chooser language \"{}\" >}}}}", languages.join(",")),
             programs,

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::view::Repo;
-use crate::model::Metadata;
-use crate::project::Project;
+use crate::model::{Metadata, Obstacle, ObstacleKind, Registry};
+use crate::project::{Language, Project};
 use crate::templates::GENERATED;
 use crate::terraform::tool_names;
 
@@ -15,8 +15,10 @@ pub fn build(project: &Project, meta: &Metadata) -> Value {
         "//": GENERATED,
         "name": meta.name,
         "version": meta.version,
-        "hosted": project.config.package.repository.is_some(),
-        "downloadable": meta.plugin_download_url.is_some(),
+        "tag": meta.tag(),
+        "directory": meta.directory.as_deref().unwrap_or("."),
+        "obstacles": meta.obstacles.iter().map(obstacle).collect::<Vec<_>>(),
+        "limits": size_limits(meta),
         "runtime": project.config.plugin.runtime.name(),
         "upstream": {
             "address": upstream.address,
@@ -28,6 +30,20 @@ pub fn build(project: &Project, meta: &Metadata) -> Value {
             "tools": tool_names(Some(&upstream.address.host)),
         },
     })
+}
+
+fn obstacle(Obstacle { kind, cause, fix }: &Obstacle) -> Value {
+    json!({ "cause": cause, "fix": fix, "refuses": *kind != ObstacleKind::Advice })
+}
+
+/// The limits that can be checked before anything is compiled.
+fn size_limits(meta: &Metadata) -> Vec<Value> {
+    let limits = [
+        (Language::Go, json!({ "registry": "Go", "folder": "sdk", "mib": 500, "compressed": false })),
+        (Language::Python, json!({ "registry": "PyPI", "folder": "sdk/python", "mib": 100, "compressed": true })),
+    ];
+    let applies = |language| meta.languages.contains(&language) && meta.outlet(language).registry == Registry::Public;
+    limits.into_iter().filter(|(language, _)| applies(*language)).map(|(_, limit)| limit).collect()
 }
 
 pub fn dev_container(repo: &Repo, meta: &Metadata) -> Value {

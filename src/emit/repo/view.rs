@@ -1,10 +1,11 @@
 //! What the repo's templates are told, with every string escaped for the files that use it.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::escape;
 use crate::model::program::Starter;
-use crate::model::{Metadata, Package, Parent};
+use crate::model::{Metadata, Package, Parent, Registry};
 use crate::project::{Project, Runtime};
 use crate::sdk::{Build, LanguageId, yaml};
 use crate::terraform::tool_names;
@@ -19,7 +20,7 @@ pub struct Toolchains {
     pub pulumi: &'static str,
 }
 
-const TOOLCHAINS: Toolchains = Toolchains { go: "1.26", terraform: "1.11.4", tofu: "1.11.5", pulumi: "3.218.0" };
+const TOOLCHAINS: Toolchains = Toolchains { go: "1.26", terraform: "1.15.5", tofu: "1.11.5", pulumi: "3.277.0" };
 
 #[derive(Serialize)]
 pub struct Repo<'a> {
@@ -29,14 +30,23 @@ pub struct Repo<'a> {
     description: String,
     license: String,
     repository: &'a str,
-    /// A shell command.
-    plugin_install: String,
+    /// The project's folder in the repository, unless it is the top.
+    directory: Option<&'a str>,
+    /// The same as the start of a path, and the way back from it. At the top, both are empty.
+    folder: String,
+    way_up: String,
+    /// What keeps the names of its workflows and branches apart from those of other projects in the repository.
+    pub prefix: String,
+    tag_prefix: String,
+    /// A shell command. Without a download URL, the CLI would look for Pulumi's own plugin of this name.
+    plugin_install: Option<String>,
+    /// Whether something can be installed only from the source.
+    needs_checkout: bool,
     linked: bool,
     /// Whether the build runs Terraform or OpenTofu.
     fetches: bool,
     tofu: bool,
     upstream: Upstream,
-    tfbridge: Generator,
     toolchains: Toolchains,
     sdks: Vec<SdkView>,
     #[serde(skip)]
@@ -67,23 +77,20 @@ struct Example {
 }
 
 #[derive(Serialize)]
-struct Generator {
-    version: &'static str,
-    /// A shell word.
-    repository: Option<String>,
-}
-
-#[derive(Serialize)]
 struct SdkView {
     id: &'static str,
     title: &'static str,
+    /// A shell command.
     install: String,
+    /// Where `install` gets it: the page in the public registry, or a private registry. With neither, from the source.
+    page: Option<String>,
+    registry: Option<String>,
     #[serde(flatten)]
     build: Build,
     /// Its parts of the Makefile and of the workflows.
     make: String,
     setup: String,
-    publish: String,
+    publish: Option<String>,
 }
 
 impl<'a> Repo<'a> {
@@ -91,7 +98,10 @@ impl<'a> Repo<'a> {
         let (meta, config) = (&package.meta, &project.config);
         let upstream = &config.upstream;
         let linked = config.plugin.runtime == Runtime::Linked;
-        let server = meta.plugin_download_url.as_deref().map(|url| format!(" --server {}", shell_word(url)));
+        let plugin_install = meta.plugin_download_url.as_deref().map(|url| {
+            format!("pulumi plugin install resource {} {} --server {}", meta.name, meta.version, shell_word(url))
+        });
+        let sdks: Vec<_> = meta.languages.iter().map(|&language| SdkView::new(language, meta)).collect();
         let source = upstream.source_repository();
         let starter = Starter::choose(package);
         let required = package.provider.properties.iter().filter(|setting| package.needs_setting(setting));
@@ -101,8 +111,14 @@ impl<'a> Repo<'a> {
             description: escape::markdown_text(&meta.description),
             license: escape::line(&meta.license),
             repository: &meta.repository,
-            plugin_install: format!("pulumi plugin install resource {} {}", meta.name, meta.version)
-                + server.as_deref().unwrap_or_default(),
+            directory: meta.directory.as_deref(),
+            folder: meta.folder(),
+            way_up: "../".repeat(meta.folder().matches('/').count()),
+            prefix: meta.directory.as_ref().map(|_| format!("{}-", meta.name)).unwrap_or_default(),
+            tag_prefix: meta.tag_prefix(),
+            needs_checkout: plugin_install.is_none()
+                || sdks.iter().any(|sdk| sdk.page.is_none() && sdk.registry.is_none()),
+            plugin_install,
             linked,
             fetches: !linked && upstream.binary.is_none(),
             tofu: tool_names(Some(&upstream.address.host))[0] == "tofu",
@@ -115,12 +131,8 @@ impl<'a> Repo<'a> {
                 repository: source.as_deref().map(escape::line),
                 clone_url: source.filter(|_| linked).as_deref().map(shell_word),
             },
-            tfbridge: Generator {
-                version: crate::VERSION,
-                repository: config.tfbridge.repository.as_deref().map(shell_word),
-            },
             toolchains: TOOLCHAINS,
-            sdks: meta.languages.iter().map(|&language| SdkView::new(language, meta)).collect(),
+            sdks,
             example: starter.as_ref().map(|Starter { program, subject, is_converted }| Example {
                 name: package.token(*subject).name.clone(),
                 is_function: matches!(subject, Parent::Function(_)),
@@ -144,12 +156,33 @@ impl<'a> Repo<'a> {
 
 impl SdkView {
     fn new(language: LanguageId, meta: &Metadata) -> Self {
-        let (build, (command, package)) = (language.build(), language.install(meta));
-        let [make, setup, publish] = ["make", "setup", "publish"].map(|name| {
-            let text = language.templates().render(&format!("repo/{name}"), &build).expect("it prints only constants");
-            String::from_utf8_lossy(&text).trim_end().to_owned()
+        let (build, outlet) = (language.build(), meta.outlet(language));
+        let registry = if let Registry::Private(url) = &outlet.registry { Some(url.clone()) } else { None };
+        let variables = json!({
+            "version": build.version,
+            "folder": meta.folder(),
+            "registry": registry,
+            "package": language.package_name(meta),
+            "go_module": meta.go_sdk_module,
         });
-        let install = format!("{command} {}", shell_word(&package));
-        Self { id: language.name(), title: language.title(), install, build, make, setup, publish }
+        let part = |name: &str| {
+            let text = language.templates().render(&format!("repo/{name}"), &variables).expect("no value can fail it");
+            String::from_utf8_lossy(&text).trim_end().to_owned()
+        };
+        let is_published = outlet.registry != Registry::None;
+        // A name that is not the user's own would install somebody else's package.
+        let installs_by_name = is_published && !outlet.is_foreign;
+        let (command, package) = language.install(meta);
+        Self {
+            id: language.name(),
+            title: language.title(),
+            install: if installs_by_name { format!("{command} {}", shell_word(&package)) } else { part("install") },
+            page: outlet.is_public().then(|| outlet.page.clone()),
+            registry: registry.filter(|_| installs_by_name),
+            make: part("make"),
+            setup: part("setup"),
+            publish: is_published.then(|| part("publish")),
+            build,
+        }
     }
 }

@@ -51,6 +51,7 @@ pub fn render(package: &Package, sdks: &Sdks, out: &mut Output) -> Result<()> {
         keywords: &meta.keywords,
         homepage: meta.homepage.as_deref(),
         license: &meta.license,
+        attribution: &meta.attribution,
         repository: &meta.repository,
         logo_url: meta.logo_url.as_deref(),
         plugin_download_url: meta.plugin_download_url.as_deref(),
@@ -78,6 +79,7 @@ struct PackageSpec<'a, T, R, F> {
     #[serde(skip_serializing_if = "Option::is_none")]
     homepage: Option<&'a str>,
     license: &'a str,
+    attribution: &'a str,
     repository: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     logo_url: Option<&'a str>,

@@ -86,7 +86,7 @@ impl Language for DotnetLanguage {
 
     fn build(&self) -> Build {
         Build {
-            version: "8.0",
+            version: "10.0",
             feature: "dotnet:2",
             has_archive: true,
             ignored: &["/sdk/dotnet/bin/", "/sdk/dotnet/obj/"],

@@ -17,6 +17,8 @@ struct Project<'a> {
     name: &'a str,
     namespace: &'a str,
     version: String,
+    /// Whether the package can be installed by its name.
+    is_public: bool,
     /// A C# expression.
     download_url: Option<String>,
     properties: Vec<ProjectProperty>,
@@ -60,6 +62,7 @@ fn project<'a>(meta: &'a Metadata, namespace: &'a str) -> Project<'a> {
         name: &meta.name,
         namespace,
         version: meta.version.to_string(),
+        is_public: meta.outlet(crate::sdk::LanguageId::Dotnet).is_public(),
         download_url: meta.plugin_download_url.as_deref().map(quoted),
         properties: properties.into_iter().flatten().filter(|it| !it.value.is_empty()).collect(),
     }

@@ -45,7 +45,7 @@ pub fn package(meta: &Metadata) -> Result<Vec<u8>> {
         author: meta.publisher.as_deref().map(|name| json!({"name": one_line(name)})),
         license: &meta.license,
         homepage: meta.homepage.as_ref().unwrap_or(&meta.repository),
-        repository: json!({"type": "git", "url": format!("git+{}.git", meta.repository), "directory": "sdk/nodejs"}),
+        repository: json!({"type": "git", "url": format!("git+{}.git", meta.repository), "directory": meta.folder() + "sdk/nodejs"}),
         files: ["**/*.js", "**/*.d.ts", "!bin", "!node_modules"],
         scripts: json!({"build": BUILD, "prepack": PREPACK, "postpack": POSTPACK}),
         dependencies: json!({"@pulumi/pulumi": "^3.142.0"}),

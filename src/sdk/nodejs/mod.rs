@@ -73,7 +73,7 @@ impl Language for NodeLanguage {
     }
 
     fn build(&self) -> Build {
-        Build { version: "22", feature: "node:1", has_archive: true, ignored: &[] }
+        Build { version: "24", feature: "node:1", has_archive: true, ignored: &[] }
     }
 
     fn templates(&self) -> &'static Templates {
@@ -154,7 +154,7 @@ impl Node<'_> {
 
     fn readme(&self) -> Result<Vec<u8>> {
         let example = (!self.package.resources.is_empty()).then(|| self.example(self.package, 0));
-        TEMPLATES.render("README.md", &Readme::new(&self.package.meta, &self.package.meta.node_package, example))
+        TEMPLATES.render("README.md", &Readme::new(&self.package.meta, crate::sdk::LanguageId::Nodejs, example))
     }
 }
 

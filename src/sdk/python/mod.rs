@@ -69,7 +69,7 @@ impl Language for PythonLanguage {
     }
 
     fn build(&self) -> Build {
-        Build { version: "3.11", feature: "python:1", has_archive: true, ignored: &[] }
+        Build { version: "3.14", feature: "python:1", has_archive: true, ignored: &[] }
     }
 
     fn templates(&self) -> &'static Templates {
@@ -105,7 +105,7 @@ impl Python<'_> {
 
     fn readme(&self) -> Result<Vec<u8>> {
         let example = (!self.package.resources.is_empty()).then(|| self.example(self.package, 0));
-        TEMPLATES.render("README.md", &Readme::new(&self.package.meta, &self.package.meta.python_package, example))
+        TEMPLATES.render("README.md", &Readme::new(&self.package.meta, crate::sdk::LanguageId::Python, example))
     }
 
     fn module_files<'s>(&'s self, at: usize, module: &'s Module, files: &mut Vec<PlannedFile<'s>>) {

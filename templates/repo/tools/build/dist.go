@@ -32,24 +32,6 @@ func (p *project) requirePin() error {
 		"run `tfbridge regenerate --upstream-version VERSION`")
 }
 
-// releaseCheck refuses a release that could not be built again or installed, or whose tag names another version.
-func (p *project) releaseCheck(tag string) error {
-	problems := []error{p.requirePin()}
-	refuse := func(cause, key string) {
-		problems = append(problems, withHint(errors.New("cannot release: "+cause),
-			"set `%s` under [package] in tfbridge.toml, run `tfbridge regenerate`, and tag the new commit", key))
-	}
-	if !p.Hosted {
-		refuse("the repository is a placeholder", "repository")
-	} else if !p.Downloadable {
-		refuse("Pulumi would not know where to download the plugin", "plugin-download-url")
-	}
-	if tag != "" && tag != "v"+p.Version {
-		refuse(fmt.Sprintf("the tag is %s, but the package's version is %s", tag, p.Version), "version")
-	}
-	return errors.Join(problems...)
-}
-
 // dist writes an archive per platform into dist, named as Pulumi's downloader expects.
 func (p *project) dist(ctx context.Context, names []string) error {
 	targets, err := p.platforms(names)

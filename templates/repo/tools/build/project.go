@@ -15,8 +15,12 @@ type project struct {
 	Name    string
 	Version string
 	Runtime string
-	// Hosted and Downloadable say whether the config gives a repository, and a place to download the plugin from.
-	Hosted, Downloadable bool
+	// Tag is the Git tag of this version.
+	Tag string
+	// Directory is the project's folder in its repository, or ".".
+	Directory string
+	Obstacles []obstacle
+	Limits    []sizeLimit
 
 	Upstream struct {
 		// Address is host/namespace/type.

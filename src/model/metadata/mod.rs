@@ -1,11 +1,23 @@
 //! The package's identity, with every default filled in.
 
+mod licence;
+mod obstacles;
+mod outlet;
+mod python_version;
+mod repository;
+
 use std::collections::BTreeMap;
 
 use heck::ToUpperCamelCase;
 
+pub use self::obstacles::{Obstacle, ObstacleKind};
+use self::outlet::NO_REGISTRY;
+pub use self::outlet::{Outlet, Registry};
+pub use self::repository::Repository;
+use self::repository::{is_directory, is_module_path};
 use super::names::{is_identifier, upper_first};
 use crate::error::{Error, Result};
+use crate::gomod::without_major;
 use crate::project::{ConfigFile, Language};
 
 /// Go's keywords, and the names that Go gives a meaning as a package or folder.
@@ -30,6 +42,10 @@ pub struct Metadata {
     pub license: String,
     /// An `https://` URL without a trailing slash.
     pub repository: String,
+    /// The project's folder in the repository, unless it is the top.
+    pub directory: Option<String>,
+    /// Markdown. Pulumi's registry takes a package without one for a native provider.
+    pub attribution: String,
     pub homepage: Option<String>,
     pub logo_url: Option<String>,
     pub plugin_download_url: Option<String>,
@@ -52,6 +68,9 @@ pub struct Metadata {
     pub go_package: String,
     /// The module of `provider/go.mod`.
     pub go_provider_module: String,
+    /// What stands in the way of a release.
+    pub obstacles: Vec<Obstacle>,
+    outlets: BTreeMap<Language, Outlet>,
 }
 
 impl Metadata {
@@ -59,11 +78,12 @@ impl Metadata {
         validate(config)?;
         let package = &config.package;
         let name = package.name.clone();
-        let repository = match &package.repository {
-            Some(url) => url.trim_end_matches('/').trim_end_matches(".git").to_owned(),
-            None => format!("https://example.com/pulumi-{name}"),
-        };
-        let location = repository.trim_start_matches("https://");
+        let mut repository = (package.repository.as_deref().and_then(Repository::parse))
+            .unwrap_or_else(|| Repository { url: format!("https://example.com/pulumi-{name}"), directory: None });
+        if let Some(directory) = &package.directory {
+            repository.directory = folder_path(directory).map(str::to_owned);
+        }
+        let location = repository.go_path();
         let major = if package.version.major >= 2 { format!("/v{}", package.version.major) } else { String::new() };
         let dotnet_default = match name.split('-').map(upper_first).collect::<String>() {
             word if is_among(DOTNET_RESERVED, &word) => format!("Pulumi.{word}Provider"),
@@ -75,18 +95,22 @@ impl Metadata {
         languages.sort();
         languages.dedup();
         let upstream = &config.upstream.address.name;
+        let credited = match config.upstream.source_repository() {
+            Some(url) => format!("[`{upstream}` Terraform provider](<{url}>)"),
+            None => format!("`{upstream}` Terraform provider"),
+        };
+        let go_module = config.go.module.clone().unwrap_or_else(|| format!("{location}/sdk"));
 
-        Ok(Self {
+        let mut meta = Self {
             version: package.version.clone(),
             display_name: package.display_name.clone().unwrap_or_else(|| name.to_upper_camel_case()),
             description: (package.description.clone())
                 .unwrap_or_else(|| format!("A Pulumi package bridged from the Terraform provider {upstream}.")),
             publisher: package.publisher.clone(),
-            license: package.license.clone().unwrap_or_else(|| "Apache-2.0".to_owned()),
+            license: licence::expression(package.license.as_deref().unwrap_or("Apache-2.0")),
             homepage: package.homepage.clone(),
             logo_url: package.logo.clone(),
-            plugin_download_url: (package.plugin_download_url.clone())
-                .or_else(|| location.strip_prefix("github.com/").map(|path| format!("github://api.github.com/{path}"))),
+            plugin_download_url: package.plugin_download_url.clone().or_else(|| repository.download_url()),
             keywords: package.keywords.clone(),
             languages,
             node_package: config.nodejs.package.clone().unwrap_or_else(|| format!("@pulumi/{name}")),
@@ -95,15 +119,45 @@ impl Metadata {
             dotnet_root_namespace: dotnet_root_namespace.to_owned(),
             dotnet_name: dotnet_name.to_owned(),
             dotnet_namespaces: config.dotnet.namespaces.clone(),
-            go_sdk_module: config.go.module.clone().unwrap_or_else(|| format!("{location}/sdk")) + &major,
+            go_sdk_module: if major.is_empty() { go_module } else { format!("{}{major}", without_major(&go_module)) },
             go_package: config.go.package.clone().unwrap_or_else(|| match name.replace('-', "") {
                 word if is_among(GO_RESERVED, &word) => format!("{word}pkg"),
                 word => word,
             }),
             go_provider_module: format!("{location}/provider{major}"),
-            repository,
+            repository: repository.url,
+            directory: repository.directory,
+            attribution: format!("This Pulumi package is based on the {credited}."),
             name,
-        })
+            obstacles: Vec::new(),
+            outlets: BTreeMap::new(),
+        };
+        meta.outlets = Language::ALL.iter().map(|&language| (language, Outlet::of(language, config, &meta))).collect();
+        meta.obstacles = obstacles::all(config, &meta);
+        Ok(meta)
+    }
+
+    pub fn outlet(&self, language: Language) -> &Outlet {
+        &self.outlets[&language]
+    }
+
+    /// What comes before a path of the project to make it one of the repository: nothing, or such as `bridges/dns/`.
+    pub fn folder(&self) -> String {
+        self.directory.as_ref().map(|directory| format!("{directory}/")).unwrap_or_default()
+    }
+
+    /// What comes before `vX.Y.Z` in the tag of a release. A `github://` download finds only bare tags.
+    pub fn tag_prefix(&self) -> String {
+        let needs_bare_tags = self.plugin_download_url.as_ref().is_some_and(|url| url.starts_with("github://"));
+        if needs_bare_tags { String::new() } else { self.folder() }
+    }
+
+    pub fn tag(&self) -> String {
+        format!("{}v{}", self.tag_prefix(), self.version)
+    }
+
+    pub fn python_version(&self) -> String {
+        python_version::pep_440(&self.version)
     }
 
     pub fn go_import_path(&self) -> String {
@@ -169,19 +223,21 @@ pub fn is_repository_url(url: &str) -> bool {
     url.strip_prefix("https://").is_some_and(|location| is_module_path(location.trim_end_matches('/')))
 }
 
-fn is_module_path(path: &str) -> bool {
-    let is_element = |element: &str| {
-        !element.is_empty()
-            && !element.starts_with(['.', '-'])
-            && !element.ends_with('.')
-            && element.chars().all(|c| c.is_ascii_alphanumeric() || "-._~".contains(c))
-    };
-    path.split('/').all(is_element) && path.split('/').next().is_some_and(|host| host.contains('.'))
-}
-
 fn is_url(url: &str) -> bool {
     url.split_once("://").is_some_and(|(scheme, rest)| is_identifier(scheme) && !rest.is_empty())
         && url.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:/?#@!&()*+,;=%${}".contains(c))
+}
+
+/// A workflow prints it, so it holds neither credentials nor anything that a shell or GitHub would expand.
+fn is_registry(text: &str) -> bool {
+    let is_plain =
+        |rest: &str| !rest.is_empty() && rest.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:/%".contains(c));
+    text == NO_REGISTRY || text.strip_prefix("https://").or(text.strip_prefix("http://")).is_some_and(is_plain)
+}
+
+/// `package.directory` without the dot and the slashes that it may be written with. `None` is the top.
+fn folder_path(directory: &str) -> Option<&str> {
+    Some(directory.trim_start_matches("./").trim_matches('/')).filter(|path| !["", "."].contains(path))
 }
 
 fn is_npm_name(name: &str) -> bool {
@@ -204,14 +260,30 @@ fn validate(config: &ConfigFile) -> Result<()> {
             .hint(format!("write it like `{example}`"))),
         _ => Ok(()),
     };
-    let is_spdx =
-        |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || " -.+():".contains(c));
+    let is_spdx = |text: &str| {
+        text.contains(|c: char| c.is_ascii_alphanumeric())
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || " -.+():".contains(c))
+    };
     let is_short_identifier = |name: &str| is_identifier(name) && name.len() <= 2 * MAX_NAME;
     let is_go_package =
         |name: &str| is_short_identifier(name) && !name.starts_with('_') && !is_among(GO_RESERVED, name);
-    let is_namespace = |name: &str| name.contains('.') && name.split('.').all(is_short_identifier);
+    let is_dotted = |name: &str| name.split('.').all(is_short_identifier);
+    let is_namespace = |name: &str| name.contains('.') && is_dotted(name);
     let repository = "https://example.com/owner/repository";
-    check(&["package", "repository"], &package.repository, &is_repository_url, repository)?;
+    check(&["package", "repository"], &package.repository, &|text| Repository::parse(text).is_some(), repository)?;
+    check(
+        &["package", "directory"],
+        &package.directory,
+        &|text| folder_path(text).is_none_or(is_directory),
+        "bridges/dns",
+    )?;
+    for (table, registry, example) in [
+        ("nodejs", &config.nodejs.registry, "https://npm.example.com"),
+        ("python", &config.python.registry, "https://pypi.example.com/legacy/"),
+        ("dotnet", &config.dotnet.registry, "https://nuget.example.com/v3/index.json"),
+    ] {
+        check(&[table, "registry"], registry, &is_registry, example)?;
+    }
     check(&["package", "homepage"], &package.homepage, &is_url, "https://example.com")?;
     check(&["package", "logo"], &package.logo, &is_url, "https://example.com/logo.png")?;
     check(
@@ -231,6 +303,6 @@ fn validate(config: &ConfigFile) -> Result<()> {
     check(&["go", "module"], &config.go.module, &is_module_path, "example.com/owner/repository/sdk")?;
     check(&["go", "package"], &config.go.package, &is_go_package, "name")?;
     config.dotnet.namespaces.iter().try_for_each(|(module, namespace)| {
-        check(&["dotnet", "namespaces", module], &Some(namespace.clone()), &is_short_identifier, "BlockStorage")
+        check(&["dotnet", "namespaces", module], &Some(namespace.clone()), &is_dotted, "BlockStorage")
     })
 }
