@@ -21,6 +21,8 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: "20"
+      # The first npm that knows trusted publishing, which the release tests use.
+      - run: npm install --global npm@^11.5.1
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"

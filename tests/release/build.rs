@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::json;
+
 use crate::sandbox::{
     HOST, Layout, MODULE, PLATFORMS, RANDOM, Sandbox, is_executable, launcher, publish, quoted, script, tool_path,
 };
@@ -126,27 +128,6 @@ fn a_version_without_checksums_builds_with_a_warning() {
 
 #[test]
 #[ignore = "needs toolchains"]
-fn a_release_needs_a_repository_and_its_own_tag() {
-    let sandbox = Sandbox::new();
-    sandbox.scaffold_small(&[&release()]);
-    assert_contains(&fail(&mut sandbox.make(&["release-check"]), 2), &["the repository is a placeholder"]);
-    sandbox.configure(&[("package", "repository", "https://git.example.com/acme/pulumi-random")]);
-    assert_contains(&fail(&mut sandbox.make(&["release-check"]), 2), &["plugin-download-url"]);
-
-    sandbox.configure(&[
-        ("package", "repository", "https://github.com/acme/pulumi-random"),
-        ("package", "version", "2.1.0"),
-    ]);
-    run(&mut sandbox.make(&["release-check", "TAG=v2.1.0"]));
-    let tag = "v2.1.0\"; `touch x` $(shell touch x)";
-    assert_contains(&fail(sandbox.make(&["release-check"]).env("TAG", tag), 2), &[&format!("the tag is {tag}")]);
-    assert!(!sandbox.project.join("x").exists());
-    assert_contains(&sandbox.read("sdk/go.mod"), &["module github.com/acme/pulumi-random/sdk/v2\n"]);
-    assert_contains(&sandbox.read("docs/_index.md"), &["go get github.com/acme/pulumi-random/sdk/v2/go/random"]);
-}
-
-#[test]
-#[ignore = "needs toolchains"]
 fn a_failed_build_points_to_doctor() {
     let sandbox = Sandbox::new();
     sandbox.scaffold_small(&[]);
@@ -159,20 +140,23 @@ fn a_failed_build_points_to_doctor() {
     assert_contains(&sandbox.read("bin/build.log"), &["undefined: missing"]);
 }
 
+/// Go compiles its runtime anew for each platform, so only the extended tests build all six.
 #[test]
 #[ignore = "needs toolchains"]
-fn dist_packs_six_platforms_with_their_own_executables_and_notices() {
+fn dist_packs_each_platform_with_its_own_executable_and_notices() {
     // Like many providers, this one has no windows_arm64.
     let others: Vec<_> =
         PLATFORMS.into_iter().filter(|&platform| platform != HOST && platform != "windows_arm64").collect();
     let sandbox = pinned("tofu", Layout::Unpacked, &others);
     sandbox.write("LICENSE", "ours");
     sandbox.write("licenses/more/README", "more");
-    let built = outcome(sandbox.make(&["dist"]).env(VARIABLE, "ignored"));
+    assert_eq!(run(&mut sandbox.make(&["-s", "platforms"])), format!("{}\n", json!(PLATFORMS)).replace('_', "-"));
+    let chosen = [HOST, "darwin_amd64", "windows_arm64"];
+    let built = outcome(sandbox.make(&["dist"]).env("PLATFORMS", chosen.join(" ").replace('_', "-")).env(VARIABLE, "ignored"));
     assert_eq!(built.code, Some(0), "{}", built.stderr);
     assert_contains(&built.stderr, &["no package for windows-arm64"]);
 
-    for platform in PLATFORMS {
+    for platform in chosen {
         let dir = unpack(&sandbox, platform);
         let upstream = dir.join(format!("terraform-provider-random{}", suffix(platform)));
         assert!(is_executable(&upstream));

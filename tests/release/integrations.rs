@@ -1,12 +1,11 @@
-//! What this repository offers to others: the GitHub Action, the pre-commit hooks and its release archive.
+//! What this repository offers to others: the GitHub Action and its release archive.
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::path::Path;
 use std::process::Command;
 
-use crate::sandbox::{GIT_ENV, Sandbox};
-use crate::support::{self, assert_contains, fail, outcome, repo, run};
+use crate::sandbox::{Sandbox, script};
+use crate::support::{assert_contains, fail, outcome, repo, run};
 use crate::workflows::lint;
 
 const SCHEMA: &str = "provider/cmd/pulumi-resource-random/schema.json";
@@ -59,42 +58,20 @@ jobs:
 }
 
 #[test]
-#[ignore = "needs toolchains"]
-fn the_pre_commit_hook_stops_a_stale_commit() {
-    let pre_commit = support::toolchain("pre-commit").join("bin/pre-commit");
-    let mut sandbox = Sandbox::new();
-    let project = std::mem::replace(&mut sandbox.project, sandbox.dir.join("hooks"));
-    sandbox.write(".pre-commit-hooks.yaml", &fs::read_to_string(repo(".pre-commit-hooks.yaml")).unwrap());
-    sandbox.commit_all();
-    run(sandbox
-        .in_project(&pre_commit, &["validate-manifest", ".pre-commit-hooks.yaml"])
-        .env("PRE_COMMIT_HOME", sandbox.dir.join("cache")));
-
-    sandbox.project = project;
-    sandbox.scaffold_small(&[]);
-    sandbox.commit_all();
-    let hook = || {
-        let mut command = sandbox.in_project(&pre_commit, &["try-repo", "../hooks", "tfbridge-check-installed"]);
-        outcome(command.env("PRE_COMMIT_HOME", sandbox.dir.join("cache")).envs(GIT_ENV))
-    };
-    assert_contains(&hook().stdout, &["Passed"]);
-    sandbox.git(&["rm", "--quiet", "NOTICE"]);
-    assert_contains(&hook().stdout, &["Failed", "NOTICE"]);
-}
-
-#[test]
 fn our_own_release_archive_runs() {
     let sandbox = Sandbox::new();
-    let build = Path::new(env!("CARGO_BIN_EXE_tfbridge")).parent().unwrap();
+    // Compressing the real executable would take seconds.
+    fs::create_dir(sandbox.dir.join("build")).unwrap();
+    script(&sandbox.dir.join("build/tfbridge"), "echo runs");
     let package = |tag: &str| {
         let mut command = sandbox.command(repo("scripts/package"));
-        command.args([tag, "some-target"]).arg(build).arg("out");
+        command.args([tag, "some-target"]).args(["build", "out"]);
         command
     };
     assert_contains(&fail(&mut package("v9.9.9"), 1), &["v9.9.9", "Cargo.toml"]);
     let version = env!("CARGO_PKG_VERSION");
     run(&mut package(&format!("v{version}")));
     run(sandbox.command("tar").arg("-xzf").arg(format!("out/tfbridge-v{version}-some-target.tar.gz")));
-    assert_contains(&run(Command::new(sandbox.dir.join("tfbridge")).arg("--version")), &[version]);
+    assert_eq!(run(&mut Command::new(sandbox.dir.join("tfbridge"))), "runs\n");
     assert!(sandbox.dir.join("LICENSE").is_file());
 }

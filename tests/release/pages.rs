@@ -1,5 +1,6 @@
 //! The example, the README and the registry's page.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::{Value, json};
@@ -134,4 +135,34 @@ fn the_registry_page_has_upstreams_introduction_but_not_its_hcl() {
     let page = sandbox.read("docs/_index.md");
     assert_contains(&page, &["\nRuns a shop.\n", "Which till rings."]);
     assert!(!page.contains("provider \"shop\""));
+}
+
+#[test]
+fn no_page_names_a_package_to_install_until_it_is_the_users_own() {
+    let sandbox = scaffold(json!({ "resource_schemas": { "shop_rack": entity(json!({})) } }));
+    let by_name = regex::Regex::new(r"(npm install|pip install|add package|go get|plugin install resource) [^P\s]\S*|add package P\S*").unwrap();
+    let commands = || {
+        let pages = walkdir::WalkDir::new(&sandbox.project).into_iter().map(|entry| entry.unwrap().into_path());
+        let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+        let text: String = pages.map(|path| fs::read_to_string(path).unwrap()).collect();
+        by_name.find_iter(&text).map(|found| found.as_str().trim_end_matches('`').to_owned()).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(commands(), BTreeSet::new());
+
+    sandbox.configure(&[
+        ("package", "repository", "https://github.com/acme/shop"),
+        ("upstream", "repository", "https://example.com/shop"),
+        ("nodejs", "package", "@acme/shop"),
+        ("python", "package", "acme_shop"),
+        ("dotnet", "package", "Acme.Shop"),
+    ]);
+    let go = "go get github.com/acme/shop/sdk/go/shop";
+    let wanted = ["add package Acme.Shop", go, "npm install @acme/shop", "pip install acme_shop", "plugin install resource shop"];
+    assert_eq!(Vec::from_iter(commands()), wanted);
+
+    let page = sandbox.read("docs/installation-configuration.md");
+    assert!(page.starts_with("---\n"));
+    assert_contains(&page, &["(https://pypi.org/project/acme_shop)", "--server github://api.github.com/acme/shop", "## Configuration"]);
+    let schema: Value = serde_json::from_str(&sandbox.read("provider/cmd/pulumi-resource-shop/schema.json")).unwrap();
+    assert_contains(schema["attribution"].as_str().unwrap(), &["`shop` Terraform provider", "https://example.com/shop"]);
 }

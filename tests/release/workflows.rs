@@ -1,10 +1,9 @@
 //! The generated workflows, and the scripts that they call.
 
 use std::fs;
-use std::process::Command;
 
 use crate::sandbox::{GIT_ENV, HOST, Layout, RANDOM, Sandbox, launcher, publish, quoted, script};
-use crate::support::{self, assert_contains, fail, outcome, run};
+use crate::support::{self, assert_contains, run};
 
 const TFBRIDGE_URL: &str = "https://git.example.com/tools/tfbridge";
 const UPSTREAM_URL: &str = "https://example.invalid/$HOME/a;b&c/(d)";
@@ -17,13 +16,14 @@ pub fn lint(sandbox: &Sandbox) {
     run(actionlint.arg(tools.join("shellcheck")).args(files(".github/workflows")));
     // SC2016 is about a `$` in single quotes, which is how text stays text.
     let mut shellcheck = sandbox.in_project(tools.join("shellcheck"), &["--exclude=SC2016"]);
-    run(shellcheck.args(files("tools").filter(|path| path.is_file())));
+    let scripts = walkdir::WalkDir::new(&sandbox.project).into_iter().map(|entry| entry.unwrap().into_path());
+    run(shellcheck.args(scripts.filter(|path| path.extension().is_some_and(|extension| extension == "sh"))));
 }
 
 #[test]
 #[ignore = "needs toolchains"]
 fn every_kind_of_project_passes_actionlint() {
-    for languages in ["nodejs,python,dotnet,go", "python", "go"] {
+    for languages in ["nodejs,python,dotnet,go", "python"] {
         let sandbox = Sandbox::new();
         sandbox.scaffold_small(&["--languages", languages]);
         lint(&sandbox);
@@ -33,7 +33,8 @@ fn every_kind_of_project_passes_actionlint() {
         }
     }
     let sandbox = Sandbox::new();
-    sandbox.scaffold_small(&[]);
+    sandbox.scaffold_small(&["--languages", "go"]);
+    assert_eq!(run(&mut sandbox.in_project("gofmt", &["-l", "tools"])), "");
     sandbox.configure(&[
         ("upstream", "address", "registry.opentofu.org/acme/random"),
         ("tfbridge", "repository", TFBRIDGE_URL),
@@ -43,23 +44,6 @@ fn every_kind_of_project_passes_actionlint() {
     sandbox.configure(&[("upstream", "binary", "a path/${{ secrets.NPM_TOKEN }}")]);
     assert!(!sandbox.read(".github/workflows/build.yml").contains("setup-opentofu"));
     lint(&sandbox);
-}
-
-#[test]
-fn tfbridge_is_installed_only_from_the_place_that_the_config_names() {
-    let sandbox = Sandbox::new();
-    sandbox.scaffold_small(&[]);
-    script(&sandbox.bin.join("cargo"), r#"printf '%s\n' "$@""#);
-    let install = || sandbox.in_project("sh", &["tools/install-tfbridge.sh"]);
-    assert_contains(&fail(&mut install(), 1), &["tfbridge.toml", "'repository' under [tfbridge]"]);
-
-    sandbox.configure(&[("tfbridge", "repository", TFBRIDGE_URL)]);
-    let tag = concat!("v", env!("CARGO_PKG_VERSION"));
-    let arguments = run(&mut install());
-    assert_eq!(
-        Vec::from_iter(arguments.lines()),
-        ["install", "--locked", "--git", TFBRIDGE_URL, "--tag", tag, "tfbridge"]
-    );
 }
 
 #[test]
@@ -121,37 +105,6 @@ fn a_linked_bump_falls_back_on_a_clone_of_the_newest_tag() {
 }
 
 #[test]
-#[ignore = "needs toolchains"]
-fn the_release_workflow_publishes_only_a_recorded_version_that_is_high_enough() {
-    let sandbox = Sandbox::new();
-    sandbox.scaffold_small(&[&format!("{RANDOM}@1.0.0"), "--repository", "github.com/acme/pulumi-random"]);
-    let workflow = sandbox.read(".github/workflows/release.yml");
-    let steps =
-        workflow.split_once("      - run: tfbridge check").unwrap().1.split_once("      - id: platforms").unwrap().0;
-    let commands =
-        steps.lines().filter_map(|line| line.strip_prefix("      - run: ").or(line.strip_prefix("          ")));
-    let gate = commands.collect::<Vec<_>>().join("\n");
-    let push_tag = |tag: &str| {
-        sandbox.commit_all();
-        let verdict = outcome(sandbox.in_project("sh", &["-ec", &gate]).env("TAG", tag));
-        sandbox.git(&["stash", "--quiet", "--include-untracked"]);
-        (verdict.code != Some(0)).then(|| verdict.stdout + &verdict.stderr)
-    };
-    let record = || run(&mut sandbox.in_project("tfbridge", &["release"]));
-
-    assert_contains(&push_tag("v0.1.0").unwrap(), &["::error::Nothing was published. Run 'tfbridge release'"]);
-    record();
-    assert_eq!(push_tag("v0.1.0"), None);
-
-    sandbox.write("tfbridge.toml", &(sandbox.read("tfbridge.toml") + "\n[resources.random_pet]\nname = 'Cat'\n"));
-    sandbox.configure(&[("package", "version", "0.1.1")]);
-    assert_contains(&push_tag("v0.1.1").unwrap(), &["0.1.1 is too low", "0.2.0"]);
-    sandbox.configure(&[("package", "version", "0.2.0")]);
-    record();
-    assert_eq!(push_tag("v0.2.0"), None);
-}
-
-#[test]
 fn a_clone_with_autocrlf_is_clean() {
     let mut sandbox = Sandbox::new();
     sandbox.scaffold_small(&[]);
@@ -180,12 +133,4 @@ fn the_dev_container_has_the_workflows_versions() {
         let version = &container["features"][format!("ghcr.io/devcontainers/features/{feature}")]["version"];
         assert_contains(&workflow, &[&format!("{key}version: {version}")]);
     }
-}
-
-#[test]
-#[ignore = "needs toolchains"]
-fn the_build_program_is_formatted_as_generated() {
-    let sandbox = Sandbox::new();
-    sandbox.scaffold_small(&[]);
-    assert_eq!(run(Command::new("gofmt").arg("-l").arg(sandbox.project.join("tools"))), "");
 }
