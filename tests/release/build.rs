@@ -152,7 +152,8 @@ fn dist_packs_each_platform_with_its_own_executable_and_notices() {
     sandbox.write("licenses/more/README", "more");
     assert_eq!(run(&mut sandbox.make(&["-s", "platforms"])), format!("{}\n", json!(PLATFORMS)).replace('_', "-"));
     let chosen = [HOST, "darwin_amd64", "windows_arm64"];
-    let built = outcome(sandbox.make(&["dist"]).env("PLATFORMS", chosen.join(" ").replace('_', "-")).env(VARIABLE, "ignored"));
+    let built =
+        outcome(sandbox.make(&["dist"]).env("PLATFORMS", chosen.join(" ").replace('_', "-")).env(VARIABLE, "ignored"));
     assert_eq!(built.code, Some(0), "{}", built.stderr);
     assert_contains(&built.stderr, &["no package for windows-arm64"]);
 

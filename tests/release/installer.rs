@@ -8,7 +8,8 @@ use crate::sandbox::{GIT_ENV, Sandbox, quoted, script};
 use crate::support::{self, assert_contains, fail, outcome, repo, run};
 
 const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
-const TARGET: &str = if cfg!(target_arch = "aarch64") { "aarch64-unknown-linux-musl" } else { "x86_64-unknown-linux-musl" };
+const TARGET: &str =
+    if cfg!(target_arch = "aarch64") { "aarch64-unknown-linux-musl" } else { "x86_64-unknown-linux-musl" };
 
 /// A Git repository of what the Action and the hook need, with a release, and a later commit on `main`.
 struct Home {
@@ -32,7 +33,10 @@ impl Home {
         sandbox.project = project;
 
         // The release has a small executable, which starts the one under test.
-        script(&sandbox.dir.join("tfbridge"), &format!("exec {} \"$@\"", quoted(env!("CARGO_BIN_EXE_tfbridge").as_ref())));
+        script(
+            &sandbox.dir.join("tfbridge"),
+            &format!("exec {} \"$@\"", quoted(env!("CARGO_BIN_EXE_tfbridge").as_ref())),
+        );
         script(&sandbox.bin.join("cargo"), r#"echo "cargo $*""#);
         let home = Self { url: format!("file://{}", dir.display()), sandbox, dir };
         run(home.sandbox.command(repo("scripts/package")).args([TAG, TARGET, "."]).arg(home.release()));

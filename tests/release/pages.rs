@@ -140,7 +140,10 @@ fn the_registry_page_has_upstreams_introduction_but_not_its_hcl() {
 #[test]
 fn no_page_names_a_package_to_install_until_it_is_the_users_own() {
     let sandbox = scaffold(json!({ "resource_schemas": { "shop_rack": entity(json!({})) } }));
-    let by_name = regex::Regex::new(r"(npm install|pip install|add package|go get|plugin install resource) [^P\s]\S*|add package P\S*").unwrap();
+    let by_name = regex::Regex::new(
+        r"(npm install|pip install|add package|go get|plugin install resource) [^P\s]\S*|add package P\S*",
+    )
+    .unwrap();
     let commands = || {
         let pages = walkdir::WalkDir::new(&sandbox.project).into_iter().map(|entry| entry.unwrap().into_path());
         let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
@@ -157,12 +160,24 @@ fn no_page_names_a_package_to_install_until_it_is_the_users_own() {
         ("dotnet", "package", "Acme.Shop"),
     ]);
     let go = "go get github.com/acme/shop/sdk/go/shop";
-    let wanted = ["add package Acme.Shop", go, "npm install @acme/shop", "pip install acme_shop", "plugin install resource shop"];
+    let wanted = [
+        "add package Acme.Shop",
+        go,
+        "npm install @acme/shop",
+        "pip install acme_shop",
+        "plugin install resource shop",
+    ];
     assert_eq!(Vec::from_iter(commands()), wanted);
 
     let page = sandbox.read("docs/installation-configuration.md");
     assert!(page.starts_with("---\n"));
-    assert_contains(&page, &["(https://pypi.org/project/acme_shop)", "--server github://api.github.com/acme/shop", "## Configuration"]);
+    assert_contains(
+        &page,
+        &["(https://pypi.org/project/acme_shop)", "--server github://api.github.com/acme/shop", "## Configuration"],
+    );
     let schema: Value = serde_json::from_str(&sandbox.read("provider/cmd/pulumi-resource-shop/schema.json")).unwrap();
-    assert_contains(schema["attribution"].as_str().unwrap(), &["`shop` Terraform provider", "https://example.com/shop"]);
+    assert_contains(
+        schema["attribution"].as_str().unwrap(),
+        &["`shop` Terraform provider", "https://example.com/shop"],
+    );
 }

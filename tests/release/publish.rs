@@ -39,7 +39,8 @@ fn npm_registry() -> (String, mpsc::Receiver<(String, Value)>) {
                 _ => published.clone(),
             };
             let (status, text) = answer.map_or((404, "{}".to_owned()), |answer| (200, answer.to_string()));
-            let headers = format!("content-type: application/json\r\ncontent-length: {}\r\nconnection: close", text.len());
+            let headers =
+                format!("content-type: application/json\r\ncontent-length: {}\r\nconnection: close", text.len());
             let _ = write!(stream.get_mut(), "HTTP/1.1 {status} -\r\n{headers}\r\n\r\n{text}");
         }
     });
@@ -60,7 +61,8 @@ fn npm_is_published_to_as_a_trusted_publisher_or_else_with_the_token() {
     sandbox.write("artifact/npmrc", &format!("//{address}/:_authToken=${{NODE_AUTH_TOKEN}}\n"));
     let artifact = sandbox.project.join("artifact");
     let publish = |version: &str, more: &[(&str, &str)]| {
-        sandbox.write("artifact/package/package.json", &json!({ "name": "@acme/random", "version": version }).to_string());
+        sandbox
+            .write("artifact/package/package.json", &json!({ "name": "@acme/random", "version": version }).to_string());
         run(sandbox.command("tar").args(["-czf", "sdk.tgz", "package"]).current_dir(&artifact));
         let tag = format!("my-bridges/random/v{version}");
         let settings = [
@@ -98,7 +100,10 @@ fn a_private_registry_takes_the_place_of_the_public_one() {
     ]);
     lint(&sandbox);
     let workflow = sandbox.read(RELEASE);
-    assert_contains(&workflow, &["registry-url: \"https://example.com/npm/\"", "repository-url: \"https://example.com/pypi/\""]);
+    assert_contains(
+        &workflow,
+        &["registry-url: \"https://example.com/npm/\"", "repository-url: \"https://example.com/pypi/\""],
+    );
     assert!(!["npmjs.org", "nuget.org", "--access", "skip-existing"].iter().any(|text| workflow.contains(text)));
     assert_contains(&sandbox.read("docs/_index.md"), &["`npm install @acme/random`, once", "example.com/npm/"]);
 
@@ -126,13 +131,19 @@ fn two_projects_in_one_repository_have_their_own_workflows_tags_and_downloads() 
     sandbox.commit_all();
     run(sandbox.command("git").args(["init", "--quiet", "--bare", "origin"]));
     let redirect = format!("url.{}.insteadOf", sandbox.dir.join("origin").display());
-    let offline =
-        [("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", &redirect), ("GIT_CONFIG_VALUE_0", INFRA), ("GIT_ALLOW_PROTOCOL", "file")];
+    let offline = [
+        ("GIT_CONFIG_COUNT", "1"),
+        ("GIT_CONFIG_KEY_0", &redirect),
+        ("GIT_CONFIG_VALUE_0", INFRA),
+        ("GIT_ALLOW_PROTOCOL", "file"),
+    ];
     sandbox.git(&["remote", "add", "origin", INFRA]);
 
     // One is told its folder by the URL, and the other finds it from the checkout.
     let page = format!("{INFRA}/tree/main/my-bridges/yard");
-    for (name, folder, repository) in [("yard", "my-bridges/yard", page.as_str()), ("lawn", "lawn", "git@github.com:acme/infra.git")] {
+    for (name, folder, repository) in
+        [("yard", "my-bridges/yard", page.as_str()), ("lawn", "lawn", "git@github.com:acme/infra.git")]
+    {
         let mut new = sandbox.in_project("tfbridge", &["new", "garden@1.0.0", "--name", name, "--out", folder]);
         new.args(["--repository", repository, "--languages", "go,python", "--python-package", name]);
         assert_contains(&run(new.arg("--schema").arg(repo("examples/garden.json"))), &["make workflows"]);
@@ -165,7 +176,8 @@ fn two_projects_in_one_repository_have_their_own_workflows_tags_and_downloads() 
     let mut download = sandbox.command("go");
     download.args(["mod", "download", "-json", "github.com/acme/infra/my-bridges/yard/sdk@v0.1.0"]).envs(offline);
     download.env("GOPRIVATE", "*").env("GONOPROXY", "*").env("GOFLAGS", "-modcacherw");
-    let module: Value = serde_json::from_str(&run(download.env("GOMODCACHE", sandbox.dir.join("tmp/modules")))).unwrap();
+    let module: Value =
+        serde_json::from_str(&run(download.env("GOMODCACHE", sandbox.dir.join("tmp/modules")))).unwrap();
     let has = |path: &str| fs::exists(format!("{}/{path}", module["Dir"].as_str().unwrap())).unwrap();
     assert_eq!([has("go/yard"), has("python")], [true, false]);
 

@@ -36,7 +36,10 @@ fn new_takes_the_names_and_lists_what_is_left_to_decide() {
     let sandbox = Sandbox::new();
     for (flag, wrong) in [("--nodejs-package", "Acme"), ("--dotnet-package", "Acme"), ("--repository", "acme/garden")] {
         // Without a schema, the refusal has to come before the fetch.
-        assert_contains(&fail(&mut sandbox.scaffold(&[RANDOM, flag, wrong]), 2), &[&format!("{flag}: `{wrong}`"), "like"]);
+        assert_contains(
+            &fail(&mut sandbox.scaffold(&[RANDOM, flag, wrong]), 2),
+            &[&format!("{flag}: `{wrong}`"), "like"],
+        );
     }
     let summary = run(&mut garden(&sandbox, &["--python-package", "acme_garden"]));
     let open = ["Before a first release", "`repository` under [package]", "under [nodejs], [dotnet]", "`publisher`"];
@@ -118,13 +121,19 @@ fn every_json_report_has_the_same_envelope_and_its_old_keys() {
     ] {
         let args: Vec<_> = line.split(' ').chain(["--format", "json"]).collect();
         let report: Value = serde_json::from_str(&run(&mut sandbox.in_project("tfbridge", &args))).unwrap();
-        assert_eq!([&report["format"], &report["command"], &report["exitCode"]], [&json!(1), &json!(args[0]), &json!(0)]);
+        assert_eq!(
+            [&report["format"], &report["command"], &report["exitCode"]],
+            [&json!(1), &json!(args[0]), &json!(0)]
+        );
         if args[0] == "pins" {
             assert!(report["shimModule"].is_string() && report["shimModule"] == report["shim_module"], "{report}");
         }
     }
     let schema = |args: &[&str]| run(&mut sandbox.tfbridge(args));
-    assert_eq!(schema(&["schema", "schema.json", "random"]), schema(&["schema", "--schema=schema.json", "--address=random"]));
+    assert_eq!(
+        schema(&["schema", "schema.json", "random"]),
+        schema(&["schema", "--schema=schema.json", "--address=random"])
+    );
     assert_contains(&fail(&mut sandbox.tfbridge(&["new", "schema.json"]), 2), &["`--schema schema.json`"]);
 }
 
@@ -138,5 +147,8 @@ fn new_shares_types_only_where_the_go_sdk_would_be_too_large() {
     let sandbox = Sandbox::new();
     let sections = json!({ "resource_schemas": { "random_rule": { "version": 0, "block": block } } });
     sandbox.scaffold_schema(RANDOM, sections, &["--languages", "go"]);
-    assert_contains(&sandbox.read("tfbridge.toml"), &["\n[resources.random_rule]\nshare-types = true # 37448 types become 5\n"]);
+    assert_contains(
+        &sandbox.read("tfbridge.toml"),
+        &["\n[resources.random_rule]\nshare-types = true # 37448 types become 5\n"],
+    );
 }
