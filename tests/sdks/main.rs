@@ -8,6 +8,9 @@ mod support;
 mod behaviour;
 mod corpus;
 mod deploy;
+#[path = "../oracle/dice.rs"]
+#[allow(dead_code)]
+mod dice;
 mod dotnet;
 mod dotnet_only;
 mod drop_in;
@@ -20,6 +23,7 @@ mod nodejs;
 mod outline;
 mod portability;
 mod python;
+mod random_bumps;
 mod random_schemas;
 mod repo;
 mod reports;
