@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::change::{Change, Kind, Severity, Subject, quoted};
 use super::pairing::Pairing;
 use super::properties::{Members, Place, Walk};
-use super::{Both, lookalikes, names};
+use super::{Both, lookalikes, names, signatures};
 use crate::project::Language;
 use crate::published::Published;
 use crate::pulumi::{Api, Entity, sdk_name};
@@ -116,14 +116,15 @@ fn entities(versions: Versions, subject: Subject, tables: Both<&BTreeMap<String,
             token_change(&mut walk, &place, Both { old, new }, subject == Subject::Resource, entities.new);
         }
         whole(&mut walk, &place, entities);
-        if subject == Subject::Function && entities.old.inputs.is_empty() && !entities.new.inputs.is_empty() {
-            walk.report(
-                &place,
-                Kind::SignatureChanged,
-                "had no arguments; calls in Go and Node now take them before the options",
-            );
+        if subject == Subject::Function {
+            signatures::compare_calls(&mut walk, &place, entities);
         }
-        walk.members(place, entities.map(|entity| Members::of_entity(entity, subject == Subject::Function)));
+        if entities.old.signature.parameters.is_empty() || entities.new.signature.parameters.is_empty() {
+            walk.members(place, entities.map(|entity| Members::of_entity(entity, subject == Subject::Function)));
+        } else {
+            walk.members(place.clone(), entities.map(Members::of_parameters));
+            walk.members(place, entities.map(Members::of_results));
+        }
         walk.finish()
     });
     let mut changes: Vec<Change> = compared.collect();

@@ -1,6 +1,6 @@
 //! The provider, the resources and the functions of a package, seen alike.
 
-use crate::model::{Entity, Package, Resource, Section, Token};
+use crate::model::{Entity, Field, Package, Resource, Section, Token};
 use crate::project::{Kept, KeptEntity, KeptProperty};
 
 pub struct AnyEntity<'a> {
@@ -8,17 +8,24 @@ pub struct AnyEntity<'a> {
     pub token: &'a Token,
     pub aliases: &'a [String],
     pub upstream: &'a Entity,
+    /// A provider function's, in the order of the call.
+    pub parameters: &'a [Field],
 }
 
 /// Deprecated copies follow their originals, and are left out.
 pub fn entities(package: &Package) -> impl Iterator<Item = AnyEntity<'_>> {
     fn resource(section: Section, it: &Resource) -> AnyEntity<'_> {
-        AnyEntity { section, token: &it.token, aliases: &it.aliases, upstream: &it.upstream }
+        AnyEntity { section, token: &it.token, aliases: &it.aliases, upstream: &it.upstream, parameters: &[] }
     }
     let resources = package.resources.iter().map(|it| resource(Section::Resources, it));
     let functions = package.functions.iter();
-    let functions =
-        functions.map(|it| AnyEntity { section: it.section(), token: &it.token, aliases: &[], upstream: &it.upstream });
+    let functions = functions.map(|it| AnyEntity {
+        section: it.section(),
+        token: &it.token,
+        aliases: &[],
+        upstream: &it.upstream,
+        parameters: it.signature.as_ref().map_or(&[], |signature| &signature.fields),
+    });
     [resource(Section::Provider, &package.provider)]
         .into_iter()
         .chain(resources)

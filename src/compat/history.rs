@@ -5,7 +5,7 @@ use std::mem;
 
 use super::entities::{entities, kept_entity};
 use super::keep::drop_empty;
-use crate::model::{Field, Package, Section, join};
+use crate::model::{Field, PARAMETERS, Package, Section, join};
 use crate::project::{Kept, KeptProperty};
 use crate::published::label;
 use crate::pulumi::{Api, Properties};
@@ -17,6 +17,7 @@ type Entries = BTreeMap<String, KeptProperty>;
 pub fn record_renames(kept: &mut Kept, published: &Api, package: &Package) {
     let mut unclaimed = mem::take(kept);
     kept.sdks = mem::take(&mut unclaimed.sdks);
+    kept.promised_outputs = unclaimed.promised_outputs;
     let all = published.resources.iter().chain(&published.functions);
     let by_label: HashMap<_, _> = all.filter_map(|it| Some((it.1.terraform_name.as_ref()?, it))).collect();
 
@@ -37,6 +38,8 @@ pub fn record_renames(kept: &mut Kept, published: &Api, package: &Package) {
         let old = if it.section == Section::Provider { Some(&published.provider) } else { old.map(|(_, old)| old) };
         let mut walk = Walk { published, from: mem::take(&mut entry.properties), to: &mut entry.properties };
         walk.fields("", &it.upstream.fields, old.map(|old| &old.outputs));
+        // No stack holds an argument, so a parameter needs no former names.
+        walk.fields(PARAMETERS, it.parameters, None);
         *kept_entity(kept, it.section, name) = entry;
     }
     drop_empty(kept);

@@ -6,8 +6,8 @@ use std::mem;
 use super::Both;
 use super::entities::{AnyEntity, entities, kept_entity, kept_property};
 use crate::error::Result;
-use crate::model::{self, Field, Package, Section, Shape, Unmatched, join};
-use crate::project::{Kept, KeptEntity, KeptProperty, Language, Project};
+use crate::model::{self, Field, PARAMETERS, Package, Section, Shape, Unmatched, join, versioned};
+use crate::project::{Kept, KeptEntity, KeptProperty, Language, NumberType, Project};
 
 /// Names follow from tokens and shapes, and type names from names. Settling them in this order keeps the lock short.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,9 +20,7 @@ enum Round {
 /// Builds `project`, whose snapshot is new, with a lock that keeps what it can of `published` and nothing else.
 pub fn keep_published(project: &mut Project, published: &Package, unmatched: Unmatched) -> Result<Package> {
     // The names in each language are settled later, against the record.
-    let sdks = mem::take(&mut project.lock.kept.sdks);
-    drop_kept(&mut project.lock.kept);
-    project.lock.kept.sdks = sdks;
+    drop_properties(&mut project.lock.kept);
     let mut package = model::build(project, unmatched)?;
     for round in [Round::Shapes, Round::Names, Round::TypeNames] {
         // Taking a name back can displace another.
@@ -36,13 +34,19 @@ pub fn keep_published(project: &mut Project, published: &Package, unmatched: Unm
 
 /// Drops every kept token, name and shape. Aliases and former names stay, since stacks may still use them.
 pub fn drop_kept(kept: &mut Kept) {
-    for entity in kept.resources.values_mut().chain(kept.data_sources.values_mut()).chain([&mut kept.provider]) {
+    drop_properties(kept);
+    kept.sdks.clear();
+    kept.promised_outputs = false;
+}
+
+fn drop_properties(kept: &mut Kept) {
+    let Kept { provider, resources, data_sources, functions, .. } = kept;
+    for entity in [resources, data_sources, functions].into_iter().flat_map(BTreeMap::values_mut).chain([provider]) {
         entity.token = None;
         for property in entity.properties.values_mut() {
             *property = KeptProperty { former_names: mem::take(&mut property.former_names), ..KeptProperty::default() };
         }
     }
-    kept.sdks.clear();
     drop_empty(kept);
 }
 
@@ -52,8 +56,9 @@ pub fn drop_empty(kept: &mut Kept) {
         !entity.is_empty()
     };
     holds_something(&mut kept.provider);
-    kept.resources.retain(|_, entity| holds_something(entity));
-    kept.data_sources.retain(|_, entity| holds_something(entity));
+    for entities in [&mut kept.resources, &mut kept.data_sources, &mut kept.functions] {
+        entities.retain(|_, entity| holds_something(entity));
+    }
 }
 
 /// Adds what moved to `kept`, and returns whether there was anything to add.
@@ -63,7 +68,7 @@ fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
         entities(packages.old).map(|it| ((it.section, &it.upstream.terraform_name), it)).collect();
     let present: BTreeSet<_> = entities(packages.new).map(|it| (it.section, &it.upstream.terraform_name)).collect();
     let still_exists = |old: &AnyEntity| present.contains(&(old.section, &old.upstream.terraform_name));
-    let languages = &packages.new.meta.languages;
+    let has_go = packages.new.meta.languages.contains(&Language::Go);
     let by_token: BTreeMap<_, _> = published.values().map(|it| (&it.token.text, it)).collect();
     let mut served_types = HashSet::new();
     let mut moved_types = Vec::new();
@@ -75,30 +80,21 @@ fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
         if round == Round::Shapes && old.token != new.token {
             kept_entity(kept, new.section, name).token = Some(old.token.text.clone());
         }
-        visit(
-            "",
-            Both { old: &old.upstream.fields, new: &new.upstream.fields },
-            &mut |path, Both { old: was, new: now }| {
-                let is_list = |field: &Field| matches!(field.shape, Shape::List(_));
-                if round == Round::Shapes {
-                    let is_argument = new.section == Section::DataSources;
-                    if output_loses_optional_type(was, now) {
-                        kept_property(kept, new.section, name, path).optional_output = true;
-                    } else if !path.contains('.') && input_loses_required_type(was, now, is_argument, languages) {
-                        kept_property(kept, new.section, name, path).required_input = true;
-                    }
+        visit_entity(Both { old, new: &new }, &mut |path, fields| {
+            let Both { old: was, new: now } = fields;
+            let mut entry = KeptProperty::default();
+            match round {
+                Round::Shapes => entry = shape_to_keep(fields, new.section, path, has_go),
+                // A list's name would mislead on one value, and the other way round.
+                _ if is_list(was) != is_list(now) => {}
+                Round::Names if was.name != now.name && (!now.hidden || path == "id") => {
+                    entry.name = Some(was.name.clone());
                 }
-                match (round, was.shape.object().zip(now.shape.object())) {
-                    (Round::Shapes, _) if is_list(was) != is_list(now) && can_flip(&was.shape, &now.shape) => {
-                        kept_property(kept, new.section, name, path).max_items_one = Some(!is_list(was));
-                    }
-                    // A list's name would mislead on one value, and the other way round.
-                    (Round::Names, _)
-                        if was.name != now.name && is_list(was) == is_list(now) && (!now.hidden || path == "id") =>
-                    {
-                        kept_property(kept, new.section, name, path).name = Some(was.name.clone());
-                    }
-                    (Round::TypeNames, Some((old_type, new_type))) if is_list(was) == is_list(now) => {
+                Round::Names => {}
+                Round::TypeNames => {
+                    let enums = fields.map(|field| Some(&field.choices.as_ref()?.type_name));
+                    entry.type_name = enums.old.zip(enums.new).and_then(|(was, now)| (was != now).then(|| was.clone()));
+                    if let Some((old_type, new_type)) = was.shape.object().zip(now.shape.object()) {
                         let type_name = (&new.token.module, &old_type.type_name);
                         if old_type.type_name == new_type.type_name {
                             served_types.insert(type_name);
@@ -106,10 +102,12 @@ fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
                             moved_types.push((new.section, name, path.to_owned(), type_name));
                         }
                     }
-                    _ => {}
                 }
-            },
-        );
+            }
+            if entry != KeptProperty::default() {
+                kept_property(kept, new.section, name, path).merge(entry);
+            }
+        });
     }
     // Paths that shared a type may have grown apart, and then only one of them can have its name.
     for (section, name, path, type_name) in moved_types {
@@ -117,7 +115,66 @@ fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
             kept_property(kept, section, name, &path).type_name = Some(type_name.1.clone());
         }
     }
+    if round == Round::TypeNames {
+        move_types_off_enums(packages, kept);
+    }
     *kept != before
+}
+
+/// What must be kept for a field to have the type that it had.
+fn shape_to_keep(fields: Both<&Field>, section: Section, path: &str, has_go: bool) -> KeptProperty {
+    let Both { old: was, new: now } = fields;
+    let is_parameter = section == Section::Functions && path.rsplit_once('.').is_some_and(|(it, _)| it == PARAMETERS);
+    let is_argument = matches!(section, Section::DataSources | Section::Functions);
+    let optional_output = !is_parameter && output_loses_optional_type(was, now);
+    // Nothing is gained by keeping an input required where its output became optional, which breaks programs anyway.
+    let may_stay_required = has_go && (is_parameter || (!path.contains('.') && now.required_output));
+    // A provider function is served only in the shapes that upstream gives it.
+    let flips = section != Section::Functions && is_list(was) != is_list(now) && can_flip(&was.shape, &now.shape);
+    KeptProperty {
+        optional_output,
+        required_input: may_stay_required && input_loses_required_type(was, now, is_argument),
+        max_items_one: flips.then_some(!is_list(was)),
+        number_type: match (leaf(&was.shape), leaf(&now.shape)) {
+            (Shape::Integer, Shape::Number) => Some(NumberType::Integer),
+            (Shape::Number, Shape::Integer) => Some(NumberType::Number),
+            _ => None,
+        },
+        members: lost_members(was, now),
+        ..KeptProperty::default()
+    }
+}
+
+/// The members of a published enum, by value, that a string input no longer has under their names.
+fn lost_members(was: &Field, now: &Field) -> BTreeMap<String, String> {
+    let Some(old) = was.choices.as_ref().filter(|_| now.is_input() && matches!(leaf(&now.shape), Shape::String)) else {
+        return BTreeMap::new();
+    };
+    let new: HashSet<_> = now.choices.iter().flat_map(|it| &it.members).map(|it| (&it.value, &it.name)).collect();
+    let lost = old.members.iter().filter(|it| !new.contains(&(&it.value, &it.name)));
+    lost.map(|it| (it.value.clone(), it.name.clone())).collect()
+}
+
+/// An enum gives way to any nested type, so a new type that has the name of a published enum gets another.
+fn move_types_off_enums(packages: Both<&Package>, kept: &mut Kept) {
+    let key = |module: &str, name: &str| format!("{module}:{name}").to_ascii_lowercase();
+    let enums: HashSet<_> = packages.old.enums.iter().map(|it| key(&it.token.module, &it.token.name)).collect();
+    if enums.is_empty() {
+        return;
+    }
+    let types = [packages.old, packages.new].into_iter().flat_map(|package| &package.types);
+    let types: HashSet<_> = types.map(|it| key(&it.token.module, &it.token.name)).collect();
+    for it in entities(packages.new) {
+        let key = |name: &str| key(&it.token.module, name);
+        let is_free = |name: &str| !types.contains(&key(name)) && !enums.contains(&key(name));
+        visit_entity(Both { old: &it, new: &it }, &mut |path, fields| {
+            if let Some(object) = fields.new.shape.object().filter(|object| enums.contains(&key(&object.type_name))) {
+                let other = format!("{}Type", object.type_name);
+                let other = if is_free(&other) { other } else { versioned(&other, is_free) };
+                kept_property(kept, it.section, &it.upstream.terraform_name, path).type_name.get_or_insert(other);
+            }
+        });
+    }
 }
 
 /// Go and C# spell an optional value with a type of its own, so a program that reads it would no longer compile.
@@ -127,30 +184,54 @@ fn output_loses_optional_type(was: &Field, now: &Field) -> bool {
 }
 
 /// In Go, a function's argument or an object that becomes optional takes a type that does not accept the old values.
-/// Nothing is gained by keeping that where the output became optional too, which breaks programs anyway.
-fn input_loses_required_type(was: &Field, now: &Field, is_argument: bool, languages: &[Language]) -> bool {
+fn input_loses_required_type(was: &Field, now: &Field, is_argument: bool) -> bool {
     let value = if let Shape::One(element) = &now.shape { element } else { &now.shape };
     let takes_pointer = match value {
         Shape::List(_) | Shape::One(_) | Shape::Map(_) | Shape::Any => false,
         Shape::Object(_) => true,
         Shape::Bool | Shape::Integer | Shape::Number | Shape::String => is_argument,
     };
-    let became_optional = was.required_input && !now.required_input && now.is_input() && now.required_output;
-    languages.contains(&Language::Go) && takes_pointer && became_optional
+    takes_pointer && was.required_input && !now.required_input && now.is_input()
 }
 
-/// Calls `visitor` on each published field that is still there, with its Terraform path.
+/// Calls `visitor` on each published field and parameter that is still there, with its Terraform path.
+fn visit_entity<'a>(entities: Both<&AnyEntity<'a>>, visitor: &mut impl FnMut(&str, Both<&'a Field>)) {
+    visit("", entities.map(|it| &it.upstream.fields[..]), visitor);
+    // Terraform passes arguments by position, so upstream is free to rename a parameter.
+    let parameters = entities.map(|it| it.parameters);
+    let has = |fields: &[Field], other: &Field| fields.iter().any(|it| it.terraform_name == other.terraform_name);
+    for (old, new) in parameters.old.iter().zip(parameters.new) {
+        if old.terraform_name == new.terraform_name || !(has(parameters.new, old) || has(parameters.old, new)) {
+            visit_field(PARAMETERS, Both { old, new }, visitor);
+        }
+    }
+}
+
 fn visit<'a>(parent: &str, fields: Both<&'a [Field]>, visitor: &mut impl FnMut(&str, Both<&'a Field>)) {
     for old in fields.old.iter().filter(|field| !field.hidden) {
-        let Ok(index) = fields.new.binary_search_by_key(&&old.terraform_name, |field| &field.terraform_name) else {
-            continue;
-        };
-        let new = &fields.new[index];
-        let path = join(parent, &old.terraform_name);
-        visitor(&path, Both { old, new });
-        if let Some((old, new)) = old.shape.object().zip(new.shape.object()) {
-            visit(&path, Both { old: &old.fields, new: &new.fields }, visitor);
+        if let Ok(index) = fields.new.binary_search_by_key(&&old.terraform_name, |field| &field.terraform_name) {
+            visit_field(parent, Both { old, new: &fields.new[index] }, visitor);
         }
+    }
+}
+
+fn visit_field<'a>(parent: &str, fields: Both<&'a Field>, visitor: &mut impl FnMut(&str, Both<&'a Field>)) {
+    let path = join(parent, &fields.new.terraform_name);
+    visitor(&path, fields);
+    if let Some((old, new)) = fields.old.shape.object().zip(fields.new.shape.object()) {
+        visit(&path, Both { old: &old.fields, new: &new.fields }, visitor);
+    }
+}
+
+fn is_list(field: &Field) -> bool {
+    matches!(field.shape, Shape::List(_))
+}
+
+/// What lies below any collections.
+fn leaf(shape: &Shape) -> &Shape {
+    match shape {
+        Shape::List(element) | Shape::One(element) | Shape::Map(element) => leaf(element),
+        _ => shape,
     }
 }
 
@@ -166,6 +247,8 @@ fn can_flip(old: &Shape, new: &Shape) -> bool {
 fn is_like(a: &Shape, b: &Shape) -> bool {
     match (a, b) {
         (Shape::List(a), Shape::List(b)) | (Shape::Map(a), Shape::Map(b)) => is_like(a, b),
+        // The kind of number is kept by itself.
+        (Shape::Integer | Shape::Number, Shape::Integer | Shape::Number) => true,
         _ => mem::discriminant(a) == mem::discriminant(b),
     }
 }

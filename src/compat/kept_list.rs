@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::change::quoted;
 use crate::model::Section;
-use crate::project::{Kept, KeptEntity, Language};
+use crate::project::{Kept, KeptEntity, Language, NumberType};
 use crate::published::label;
 use crate::pulumi::sdk_name;
 use crate::sdk::{Key, ORDER};
@@ -17,7 +17,7 @@ pub struct KeptEntry {
     pub language: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
-    /// `token`, `name`, `shape`, `type-name`, `input`, `output` or `sdk-name`.
+    /// `token`, `name`, `shape`, `type`, `type-name`, `member`, `input`, `output` or `sdk-name`.
     pub kind: &'static str,
     pub value: String,
 }
@@ -53,7 +53,11 @@ impl KeptEntry {
 /// Aliases and former names are left out: they serve stacks, and change nothing in an SDK.
 pub fn kept_list(kept: &Kept) -> Vec<KeptEntry> {
     let mut list = entries(&label(Section::Provider, ""), &kept.provider);
-    for (section, entities) in [(Section::Resources, &kept.resources), (Section::DataSources, &kept.data_sources)] {
+    for (section, entities) in [
+        (Section::Resources, &kept.resources),
+        (Section::DataSources, &kept.data_sources),
+        (Section::Functions, &kept.functions),
+    ] {
         list.extend(entities.iter().flat_map(|(name, entity)| entries(&label(section, name), entity)));
     }
     for (language, names) in &kept.sdks {
@@ -73,6 +77,7 @@ fn entries(owner: &str, entity: &KeptEntity) -> Vec<KeptEntry> {
     for (path, property) in &entity.properties {
         for (kind, value) in [
             ("shape", property.max_items_one.map(|one| if one { "single" } else { "list" })),
+            ("type", property.number_type.map(|it| if it == NumberType::Integer { "integer" } else { "number" })),
             ("name", property.name.as_deref()),
             ("type-name", property.type_name.as_deref()),
             ("input", property.required_input.then_some("required")),
@@ -80,6 +85,7 @@ fn entries(owner: &str, entity: &KeptEntity) -> Vec<KeptEntry> {
         ] {
             list.extend(value.map(|value| KeptEntry::new(format!("{owner}.{path}"), kind, value)));
         }
+        list.extend(property.members.values().map(|name| KeptEntry::new(format!("{owner}.{path}"), "member", name)));
     }
     list
 }

@@ -42,6 +42,7 @@ pub fn find<'a>(
 pub fn restoring_override(subject: Subject, tokens: Both<&str>, added: &Entity) -> String {
     let label = added.terraform_name.as_deref().unwrap_or_default();
     let (section, name) = match subject {
+        Subject::Function if label.starts_with("function.") => ("functions", label.trim_start_matches("function.")),
         Subject::Function => ("data-sources", label.strip_prefix("data.").unwrap_or(label)),
         _ => ("resources", label),
     };

@@ -11,6 +11,7 @@ mod lookalikes;
 mod names;
 mod pairing;
 mod properties;
+mod signatures;
 
 pub use baseline::Baseline;
 pub use change::{Bump, Change, Kind, Severity, quoted};

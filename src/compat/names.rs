@@ -35,7 +35,8 @@ pub fn keep(published: &[Published], package: &Package, current: &KeptNames) -> 
         Parent::Function(_) => Some((SubjectKind::Function, package.token(parent).text.as_str())),
         Parent::Type(_) => Some((SubjectKind::Type, package.token(parent).text.as_str())),
     };
-    let tokens = Tokens::new(package.parents().filter_map(subject));
+    let enums = package.enums.iter().map(|it| (SubjectKind::Type, it.token.text.as_str()));
+    let tokens = Tokens::new(package.parents().filter_map(subject).chain(enums));
     let mut names = PublicNames::new();
     published.iter().for_each(|version| merge(&mut names, tokens.respell(&version.names)));
     let subjects: Vec<_> = published.iter().map(|version| Subjects::of(&version.api)).collect();
@@ -142,7 +143,7 @@ impl<'a> Subjects<'a> {
 
     fn has(&self, key: &Key) -> bool {
         match key.kind {
-            _ if key.member.is_some() => self.property(key).is_some(),
+            _ if key.member.is_some() => self.property(key).is_some() || self.has_enum_member(key),
             SubjectKind::Package | SubjectKind::Config | SubjectKind::Provider => true,
             SubjectKind::Module => {
                 let mut tokens = self.api.resources.keys().chain(self.api.functions.keys());
@@ -150,6 +151,11 @@ impl<'a> Subjects<'a> {
             }
             SubjectKind::Resource | SubjectKind::Function | SubjectKind::Type => self.tokens.find(key).is_some(),
         }
+    }
+
+    fn has_enum_member(&self, key: &Key) -> bool {
+        let object = self.tokens.find(key).and_then(|token| self.api.types.get(token));
+        object.is_some_and(|it| it.values.iter().any(|value| value.name == key.member))
     }
 
     fn entity(&self, key: &Key) -> Option<&'a Entity> {

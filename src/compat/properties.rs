@@ -6,6 +6,7 @@ use super::Both;
 use super::change::{Change, Kind, Severity, Subject, quoted};
 use super::diff::Versions;
 use super::pairing::Pairing;
+use super::signatures::compare_members;
 use crate::model::plural;
 use crate::project::Language;
 use crate::pulumi::{Entity, Fingerprint, Object, Properties, Property, Required, Type, sdk_name};
@@ -38,12 +39,28 @@ enum GoForm {
 pub struct Members<'a> {
     by_name: BTreeMap<&'a str, Member<'a>>,
     go_form: GoForm,
+    /// Their names in the order of a call, if they are passed by position.
+    positions: &'a [String],
 }
 
 impl<'a> Members<'a> {
     pub fn of_entity(entity: &'a Entity, is_function: bool) -> Self {
         let go_form = if is_function { GoForm::Plain } else { GoForm::Interfaces };
         Self { go_form, ..Self::default() }.with_inputs(&entity.inputs).with_outputs(&entity.outputs, |_| true)
+    }
+
+    /// A provider function's parameters have nothing to do with its results of the same names.
+    pub fn of_parameters(function: &'a Entity) -> Self {
+        let positions = &function.signature.parameters;
+        Self { go_form: GoForm::Plain, positions, ..Self::default() }.with_inputs(&function.inputs)
+    }
+
+    pub fn of_results(function: &'a Entity) -> Self {
+        Self::default().with_outputs(&function.outputs, |_| true)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.positions.iter().position(|it| it == name)
     }
 
     /// The SDKs offer only a provider's strings as outputs.
@@ -59,6 +76,7 @@ impl<'a> Members<'a> {
         Self {
             by_name: variables.iter().map(|(name, property)| (name.as_str(), member(property))).collect(),
             go_form: GoForm::Plain,
+            positions: &[],
         }
     }
 
@@ -143,7 +161,7 @@ impl<'a> Walk<'a> {
     /// Visits the nested types that were reached, and returns all changes, the gravest first.
     pub fn finish(mut self) -> Vec<Change> {
         while let Some((place, objects, flow)) = self.queue.pop_front() {
-            self.enum_values(&place, objects);
+            compare_members(&mut self, &place, objects);
             self.members(place, objects.map(|object| Members::of_type(object, flow)));
         }
         self.changes.sort();
@@ -172,7 +190,8 @@ impl<'a> Walk<'a> {
         let terraform_name = |member: Member<'a>| member.property.terraform_name.as_ref();
         let mut pairing = Pairing::new(old.keys().copied(), new.keys().copied())
             .by(|name| terraform_name(old[name]), |name| terraform_name(new[name]))
-            .by_name();
+            .by_name()
+            .by(|name| members.old.position(name), |name| members.new.position(name));
         if !place.has_terraform_names {
             // A value that becomes a list takes the plural of its name, and the other way round.
             let key = |name: &str, member: &Member, flipped: bool| {
@@ -206,6 +225,7 @@ impl<'a> Walk<'a> {
             self.directions(&place, pair, members.new.go_form);
             self.flags(&place, pair);
             self.types(&place, names, pair);
+            self.choices(&place, pair);
         }
     }
 
@@ -235,6 +255,7 @@ impl<'a> Walk<'a> {
             // An optional `pulumi.StringPtrInput` accepts any `pulumi.StringInput`, but that is not so for objects.
             _ if lost(inputs).in_others
                 && self.is_pointer_in_go(ty)
+                && !inputs.new.is_some_and(|input| input.property.was_required)
                 && (go_form == GoForm::Plain || ty.token().is_some()) =>
             {
                 self.report_as(retyped, place, Kind::InputOptional, "is now an optional input; Go takes a pointer");
@@ -315,12 +336,36 @@ impl<'a> Walk<'a> {
             let Some((old, new)) = tokens(types) else { continue };
             let carries = |side: Option<Both<&'a Type>>| side.and_then(tokens) == Some((old, new));
             let flow = Flow { input: carries(input), output: carries(output) };
-            if let Some(objects) = self.versions.apis.old.types.get(old).zip(self.versions.apis.new.types.get(new))
-                && self.seen.insert((old, new, flow))
-            {
-                let place = Place { type_names: Both { old, new }.map(sdk_name), ..place.clone() };
-                self.queue.push_back((place, Both { old: objects.0, new: objects.1 }, flow));
+            self.visit_later(place, Both { old, new }, flow);
+        }
+    }
+
+    /// Compares the enums of an input. It takes any string beside the members, so gaining an enum breaks nothing.
+    fn choices(&mut self, place: &Place, members: Both<Member<'a>>) {
+        let Some((old, new)) = members.old.input.zip(members.new.input) else { return };
+        match (old.property.choices.as_deref(), new.property.choices.as_deref()) {
+            (None, None) => {}
+            (None, Some(new)) => self.report(place, Kind::Added, format!("new enum {}", quoted(sdk_name(new)))),
+            (Some(old), None) => {
+                self.report(place, Kind::TypeChanged, format!("no longer takes {}", quoted(sdk_name(old))));
             }
+            (Some(old), Some(new)) => {
+                if let Some((was, now)) = renamed_type(place, Some(Both { old, new })) {
+                    let message = format!("its enum {} is now named {}", quoted(was), quoted(now));
+                    self.report(place, Kind::TypeRenamed, message);
+                }
+                self.visit_later(place, Both { old, new }, Flow { input: true, output: false });
+            }
+        }
+    }
+
+    fn visit_later(&mut self, place: &Place, tokens: Both<&'a str>, flow: Flow) {
+        let apis = self.versions.apis;
+        if let Some((old, new)) = apis.old.types.get(tokens.old).zip(apis.new.types.get(tokens.new))
+            && self.seen.insert((tokens.old, tokens.new, flow))
+        {
+            let place = Place { type_names: tokens.map(sdk_name), ..place.clone() };
+            self.queue.push_back((place, Both { old, new }, flow));
         }
     }
 
@@ -336,7 +381,9 @@ impl<'a> Walk<'a> {
             (Kind::TypeChanged, format!("its type changed from {} to {}{}", quoted(old), quoted(new), and_name()))
         } else if renamed {
             (Kind::Renamed, format!("renamed to {}", quoted(names.new)))
-        } else if let Some((old, new)) = renamed_type(place, types) {
+        } else if let Some((old, new)) =
+            renamed_type(place, old.token().zip(new.token()).map(|(old, new)| Both { old, new }))
+        {
             (Kind::TypeRenamed, format!("its type {} is now named {}", quoted(old), quoted(new)))
         } else {
             return false;
@@ -344,21 +391,11 @@ impl<'a> Walk<'a> {
         self.report(place, kind, message);
         true
     }
-
-    fn enum_values(&mut self, place: &Place, enums: Both<&Object>) {
-        for gone in enums.old.values.iter().filter(|value| !enums.new.values.contains(value)) {
-            self.report(place, Kind::Removed, format!("the value {} was removed", quoted(gone)));
-        }
-        for added in enums.new.values.iter().filter(|value| !enums.old.values.contains(value)) {
-            self.report(place, Kind::Added, format!("new value {}", quoted(added)));
-        }
-    }
 }
 
 /// The two names, unless they differ only as those of their parents do, which has been reported.
-fn renamed_type(place: &Place, types: Both<&Type>) -> Option<(String, String)> {
-    let (old, new) = types.old.token().zip(types.new.token()).filter(|(old, new)| old != new)?;
-    let (old, new) = (sdk_name(old), sdk_name(new));
+fn renamed_type(place: &Place, tokens: Option<Both<&str>>) -> Option<(String, String)> {
+    let Both { old, new } = tokens.filter(|tokens| tokens.old != tokens.new)?.map(sdk_name);
     let own_part = old.strip_prefix(&place.type_names.old);
     let follows_parent = own_part.is_some() && own_part == new.strip_prefix(&place.type_names.new);
     (old != new && !follows_parent).then_some((old, new))

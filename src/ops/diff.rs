@@ -46,7 +46,7 @@ pub fn run(options: &Options) -> Result<Report> {
         (Schema::Terraform(provider), _) => model::package_name(&provider.address.name),
     };
     let is_bump = matches!((&old, &new), (Schema::Terraform(_), Schema::Terraform(_)));
-    let lock = settings.as_ref().and_then(|(_, lock)| lock.clone()).unwrap_or_default();
+    let lock = settings.as_ref().and_then(|(_, lock)| lock.as_ref()).map(Lock::in_current_format).unwrap_or_default();
     let version = |schema| {
         let project = match (schema, &settings) {
             (Schema::Pulumi(api), _) => return Published::of_schema(*api, &lock.kept.sdks),

@@ -109,7 +109,7 @@ impl KeptEntity {
 }
 
 impl KeptProperty {
-    fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         let Self {
             name,
             max_items_one,

@@ -68,7 +68,9 @@ impl Lock {
 
     /// The same content, as it is written today.
     pub fn in_current_format(&self) -> Self {
-        Self { format: Self::FORMAT, has_conflict: false, ..self.clone() }
+        let mut lock = Self { format: Self::FORMAT, has_conflict: false, ..self.clone() };
+        lock.kept.promised_outputs |= self.format == 1;
+        lock
     }
 
     pub fn to_toml(&self) -> Result<String> {

@@ -50,6 +50,7 @@ pub fn read(root: &Path, project: &Project) -> Result<Vec<Published>> {
     // A schema that tfbridge did not keep up to date may lack what the SDKs had. The inputs on disk still give that.
     if is_unmanaged || versions.is_empty() {
         let mut stored = Project::read(root)?;
+        stored.lock.kept.promised_outputs = true;
         // 0.1 had its guesses in the config, and made no others.
         stored.config.set("package", "guess-secrets", false)?;
         versions.push(Published::of(&stored, &model::build(&stored, Unmatched::Ignore)?)?);

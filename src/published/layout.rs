@@ -24,13 +24,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::project::Kept;
-use crate::pulumi::Fingerprint;
+use crate::pulumi::{Fingerprint, Signature};
 use crate::sdk::PublicNames;
 
 /// Down to a line for each property.
 pub const INDENTED_LEVELS: usize = 5;
 /// The name of the block that holds an entity's own properties.
 pub const TOP_LEVEL: &str = "";
+/// The name of the block that holds a provider function's parameters.
+pub const PARAMETERS: &str = "()";
 /// Starts a type name that extends the name of its parent.
 pub const EXTENDS_PARENT: char = '+';
 
@@ -70,7 +72,20 @@ pub struct Entity<'a> {
     pub deprecated: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
+    /// A provider function's. Its own properties are then its results.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
     pub blocks: BTreeMap<String, Block<'a>>,
+    /// The enums that it owns by token, and their members by value.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub enums: BTreeMap<Cow<'a, str>, BTreeMap<Cow<'a, str>, EnumMember<'a>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct EnumMember<'a> {
+    pub name: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub deprecated: bool,
 }
 
 /// By Pulumi name.
@@ -88,6 +103,9 @@ pub struct Property<'a> {
     /// The block with the nested type's properties.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block: Option<String>,
+    /// The token of its enum.
+    #[serde(rename = "enum", skip_serializing_if = "Option::is_none")]
+    pub choices: Option<Cow<'a, str>>,
     /// Whether it is an output alone.
     #[serde(skip_serializing_if = "Not::not")]
     pub computed: bool,
@@ -95,6 +113,9 @@ pub struct Property<'a> {
     pub required_input: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub required_output: bool,
+    /// See [`crate::model::Property::was_required`].
+    #[serde(skip_serializing_if = "Not::not")]
+    pub was_required: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub secret: bool,
     #[serde(skip_serializing_if = "Not::not")]

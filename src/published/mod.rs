@@ -89,7 +89,7 @@ impl Published {
 /// What the lock kept when the project in `root` was last generated, to make up for a lock that is lost.
 pub fn recover_kept(root: &Path, project: &Project) -> Result<Kept> {
     if format1::applies(root, project) {
-        return Ok(Mapping::read(root, &project.config.package.name)?.kept);
+        return Ok(Kept { promised_outputs: true, ..Mapping::read(root, &project.config.package.name)?.kept });
     }
     let mut kept = Kept::default();
     Published::before(root, project, &[])?.into_iter().for_each(|side| kept.merge(side.kept));

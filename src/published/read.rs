@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 
 use super::Published;
-use super::layout::{self, Block, EXTENDS_PARENT, Record, TOP_LEVEL};
+use super::layout::{self, Block, EXTENDS_PARENT, PARAMETERS, Record, TOP_LEVEL};
 use crate::error::{Error, Result};
-use crate::model::Token;
+use crate::model::{self, Token};
 use crate::project::Lock;
-use crate::pulumi::{Api, Entity, Object, Properties, Property, Required, Type, module_and_name};
+use crate::pulumi::{Api, Entity, EnumValue, Object, Properties, Property, Required, Type, module_and_name};
 use crate::text::Source;
 
 /// Blocks refer to each other, so a damaged record could stand for endless types. No schema that we accept has more.
@@ -88,7 +88,7 @@ impl Entity {
 }
 
 /// Which of Node's two views of a nested type the other languages take in both directions.
-/// See [`crate::model::ObjectType::requires`].
+/// See [`crate::model::ObjectType::promises`].
 #[derive(Clone, Copy)]
 enum OthersFollow {
     Inputs,
@@ -124,14 +124,31 @@ impl Types<'_> {
         let block = place.block(TOP_LEVEL)?;
         let outputs = self.properties(block, place)?;
         let inputs = outputs.iter().filter(|(name, _)| !block[name.as_str()].computed);
+        let mut inputs: Properties = inputs.map(|(name, property)| (name.clone(), property.clone())).collect();
+        if entity.signature.is_some() {
+            inputs = self.properties(place.block(PARAMETERS)?, place)?;
+            for name in inputs.values_mut().filter_map(|it| it.terraform_name.as_mut()) {
+                *name = model::join(model::PARAMETERS, name);
+            }
+        }
+        for (token, members) in &entity.enums {
+            let value = |(value, it): (&std::borrow::Cow<str>, &layout::EnumMember)| EnumValue {
+                name: Some(it.name.to_string()),
+                value: value.as_ref().into(),
+                deprecated: it.deprecated,
+            };
+            let values = members.iter().map(value).collect();
+            self.by_token.insert(token.to_string(), Object { values, ..Object::default() });
+        }
         Ok(Entity {
             terraform_name: entity.terraform.clone(),
             description: entity.description,
             deprecated: entity.deprecated,
             aliases: entity.aliases.clone(),
             csharp_name: None,
-            inputs: inputs.map(|(name, property)| (name.clone(), property.clone())).collect(),
+            inputs,
             outputs,
+            signature: entity.signature.clone().unwrap_or_default(),
         })
     }
 
@@ -155,13 +172,10 @@ impl Types<'_> {
             let properties = self.properties(place.block(block)?, below)?;
             self.by_token.insert(token.to_owned(), Object { properties, values: Vec::new() });
         }
-        let required = |in_node| Required {
-            in_node,
-            in_others: match place.others_follow {
-                _ if place.depth == 0 => in_node,
-                OthersFollow::Inputs => stored.required_input,
-                OthersFollow::Outputs => stored.required_output,
-            },
+        let (input, output) = match place.others_follow {
+            _ if place.depth == 0 => (stored.required_input, stored.required_output),
+            OthersFollow::Inputs => (stored.required_input, stored.required_input || stored.was_required),
+            OthersFollow::Outputs => (stored.required_output && !stored.was_required, stored.required_output),
         };
         Ok(Property {
             terraform_name: Some(stored.terraform.as_deref().unwrap_or(name).to_owned()),
@@ -169,8 +183,10 @@ impl Types<'_> {
             description: stored.description,
             deprecated: stored.deprecated,
             secret: stored.secret,
-            required_input: required(stored.required_input),
-            required_output: required(stored.required_output),
+            required_input: Required { in_node: stored.required_input, in_others: input },
+            required_output: Required { in_node: stored.required_output, in_others: output },
+            was_required: stored.was_required,
+            choices: stored.choices.as_deref().map(Box::from),
             env: stored.env.clone(),
             default: stored.default.clone(),
             csharp_name: None,

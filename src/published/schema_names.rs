@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use crate::error::Result;
 use crate::model::{
-    self, Function, Literal, Metadata, ObjectType, Owner, Package, Parent, Property, Resource, Token, Type, TypeId,
-    is_identifier, is_property_name,
+    self, Enum, EnumId, EnumMember, Function, Literal, Metadata, ObjectType, Owner, Package, Parent, Property,
+    Resource, Signature, Token, Type, TypeId, is_identifier, is_property_name,
 };
 use crate::project::{ConfigFile, KeptNames, Language};
 use crate::pulumi::{self, Api, Entity, Properties, module_and_name};
@@ -42,7 +42,14 @@ fn metadata(api: &Api) -> Result<Metadata> {
 }
 
 fn package(api: &Api, meta: Metadata) -> Package {
-    let mut table = TypeTable { api, ids: HashMap::new(), types: Vec::new(), heights: Vec::new() };
+    let mut table = TypeTable {
+        api,
+        ids: HashMap::new(),
+        types: Vec::new(),
+        heights: Vec::new(),
+        enum_ids: HashMap::new(),
+        enums: Vec::new(),
+    };
     let mut package = Package::empty(meta);
     (package.config, package.config_types) = table.owned(Owner::Config, &api.config, &api.config);
     let provider = &mut package.provider;
@@ -53,10 +60,16 @@ fn package(api: &Api, meta: Metadata) -> Package {
         package.resources.push(Resource { token, csharp_name, properties, types, ..Resource::default() });
     }
     for (at, (token, entity)) in api.functions.iter().filter_map(with_token).enumerate() {
-        let (properties, types) = table.owned(Owner::Function(at), &entity.inputs, &entity.outputs);
-        package.functions.push(Function { token, properties, types, ..Function::default() });
+        package.functions.push(Function { token, ..table.function(Owner::Function(at), entity) });
     }
-    package.types = table.types;
+    for (id, it) in table.enums.iter().enumerate() {
+        match it.owner {
+            Owner::Resource(at) => package.resources[at].enums.push(EnumId(id)),
+            Owner::Function(at) => package.functions[at].enums.push(EnumId(id)),
+            Owner::Config | Owner::Provider => {}
+        }
+    }
+    (package.types, package.enums) = (table.types, table.enums);
     package
 }
 
@@ -99,9 +112,26 @@ struct TypeTable<'a> {
     types: Vec<ObjectType>,
     /// By type: how many levels of types it has, its own included.
     heights: Vec<usize>,
+    enum_ids: HashMap<&'a str, EnumId>,
+    enums: Vec<Enum>,
 }
 
 impl<'a> TypeTable<'a> {
+    fn function(&mut self, owner: Owner, entity: &'a Entity) -> Function {
+        static NONE: Properties = Properties::new();
+        let pulumi::Signature { parameters: order, returns_value, .. } = &entity.signature;
+        if order.is_empty() && !returns_value {
+            let (properties, types) = self.owned(owner, &entity.inputs, &entity.outputs);
+            return Function { properties, types, ..Function::default() };
+        }
+        let (mut parameters, mut types) = self.owned(owner, &entity.inputs, &NONE);
+        parameters.sort_by_cached_key(|it| order.iter().position(|name| *name == it.name));
+        let (properties, result_types) = self.owned(owner, &NONE, &entity.outputs);
+        types.extend(result_types);
+        let signature = Signature { parameters, fields: Vec::new(), variadic: false, returns_value: *returns_value };
+        Function { properties, types, signature: Some(signature), ..Function::default() }
+    }
+
     /// An owner's properties, and the types that it is the first to reach.
     fn owned(&mut self, owner: Owner, inputs: &'a Properties, outputs: &'a Properties) -> (Vec<Property>, Vec<TypeId>) {
         let first = self.types.len();
@@ -124,9 +154,11 @@ impl<'a> TypeTable<'a> {
             Property {
                 name: name.clone(),
                 ty: self.ty(&stated.ty, owner, depth),
+                choices: input.and_then(|it| self.enumeration(it.choices.as_deref()?, owner)),
                 input: input.is_some(),
                 required_input: input.is_some_and(|it| it.required_input.in_others),
                 required_output: stated.required_output.in_others,
+                was_required: stated.was_required,
                 env: input.map(|it| it.env.clone()).unwrap_or_default(),
                 default: input.and_then(|it| Literal::deserialize(it.default.as_ref()?).ok()),
                 csharp_name: stated.csharp_name.clone().filter(|name| is_identifier(name)),
@@ -149,6 +181,22 @@ impl<'a> TypeTable<'a> {
                 _ => Type::Any,
             },
         }
+    }
+
+    fn enumeration(&mut self, text: &'a str, owner: Owner) -> Option<EnumId> {
+        if let Some(&known) = self.enum_ids.get(text) {
+            return Some(known);
+        }
+        let member = |it: &pulumi::EnumValue| {
+            let name = it.name.clone().filter(|name| is_identifier(name) && name.starts_with(char::is_uppercase))?;
+            Some(EnumMember { name, value: it.value.as_str()?.to_owned(), retired: it.deprecated })
+        };
+        let members: Vec<_> = self.api.types.get(text)?.values.iter().filter_map(member).collect();
+        let can_have = !members.is_empty() && matches!(owner, Owner::Resource(_) | Owner::Function(_));
+        let id = EnumId(self.enums.len());
+        self.enums.push(Enum { token: token(text).filter(|_| can_have)?, owner, members });
+        self.enum_ids.insert(text, id);
+        Some(id)
     }
 
     fn object(&mut self, text: &'a str, owner: Owner, depth: usize) -> Option<TypeId> {

@@ -7,11 +7,13 @@ use ahash::HashMap;
 use rayon::prelude::*;
 
 use super::label;
-use super::layout::{Block, EXTENDS_PARENT, Entity, INDENTED_LEVELS, Property, Record, Settings, TOP_LEVEL};
+use super::layout::{
+    Block, EXTENDS_PARENT, Entity, EnumMember, INDENTED_LEVELS, PARAMETERS, Property, Record, Settings, TOP_LEVEL,
+};
 use crate::error::Result;
-use crate::model::{self, Doc, Field, Function, Package, Resource, Section, Type};
+use crate::model::{self, Doc, EnumId, Field, Function, Package, Resource, Section, Type};
 use crate::project::{Lock, Project};
-use crate::pulumi::Fingerprint;
+use crate::pulumi::{Fingerprint, Signature};
 use crate::sdk::PublicNames;
 
 pub fn render(project: &Project, package: &Package, names: &PublicNames) -> Result<Vec<u8>> {
@@ -19,7 +21,7 @@ pub fn render(project: &Project, package: &Package, names: &PublicNames) -> Resu
     let resources = package.resources.par_iter();
     let config = Entity {
         terraform: Some(label(Section::Provider, "")),
-        blocks: blocks(package, "", &package.config, &provider.upstream.fields),
+        blocks: blocks(package, "", &package.config, &provider.upstream.fields, None),
         ..Entity::default()
     };
     let record = Record {
@@ -47,19 +49,36 @@ fn resource<'a>(package: &'a Package, section: Section, resource: &'a Resource) 
         },
         deprecated: resource.deprecation.is_some(),
         aliases: resource.aliases.clone(),
-        blocks: blocks(package, &resource.token.name, &resource.properties, &upstream.fields),
+        blocks: blocks(package, &resource.token.name, &resource.properties, &upstream.fields, None),
+        enums: enums(package, &resource.enums),
+        signature: None,
     }
 }
 
 fn function<'a>(package: &'a Package, function: &'a Function) -> Entity<'a> {
-    let upstream = &function.upstream;
+    let (upstream, signature) = (&function.upstream, function.signature.as_ref());
     Entity {
-        terraform: (!upstream.is_copy).then(|| label(Section::DataSources, &upstream.terraform_name)),
+        terraform: (!upstream.is_copy).then(|| label(function.section(), &upstream.terraform_name)),
         description: Fingerprint::of(&text(&function.doc)),
         deprecated: function.deprecation.is_some(),
-        blocks: blocks(package, &function.token.name, &function.properties, &upstream.fields),
+        signature: signature.map(|it| Signature {
+            parameters: it.parameters.iter().map(|parameter| parameter.name.clone()).collect(),
+            variadic: Some(it.variadic),
+            returns_value: it.returns_value,
+        }),
+        blocks: blocks(package, &function.token.name, &function.properties, &upstream.fields, signature),
+        enums: enums(package, &function.enums),
         ..Entity::default()
     }
+}
+
+fn enums<'a>(package: &'a Package, ids: &[EnumId]) -> BTreeMap<Cow<'a, str>, BTreeMap<Cow<'a, str>, EnumMember<'a>>> {
+    let member = |it: &'a model::EnumMember| {
+        (Cow::from(&it.value), EnumMember { name: Cow::from(&it.name), deprecated: it.deprecation().is_some() })
+    };
+    ids.iter()
+        .map(|&id| (Cow::from(&package[id].token.text), package[id].members.iter().map(member).collect()))
+        .collect()
 }
 
 /// A description as the schema has it.
@@ -73,11 +92,13 @@ fn blocks<'a>(
     name: &str,
     properties: &'a [model::Property],
     fields: &'a [Field],
+    signature: Option<&'a model::Signature>,
 ) -> BTreeMap<String, Block<'a>> {
     let mut writer = BlockWriter { package, named: HashMap::default() };
     let top_level = writer.block(TOP_LEVEL, name, properties, fields);
+    let parameters = signature.map(|it| writer.block(PARAMETERS, name, &it.parameters, &it.fields));
     let nested = writer.named.into_iter().map(|(block, name)| (name, block));
-    nested.chain([(TOP_LEVEL.to_owned(), top_level)]).collect()
+    nested.chain([(TOP_LEVEL.to_owned(), top_level)]).chain(parameters.map(|it| (PARAMETERS.to_owned(), it))).collect()
 }
 
 struct BlockWriter<'a> {
@@ -98,9 +119,11 @@ impl<'a> BlockWriter<'a> {
                 terraform: terraform.map(Cow::from),
                 ty: self.type_text(&property.ty, parent),
                 block: field.and_then(|field| self.nested_block(path, property, field)),
+                choices: property.choices.map(|id| Cow::from(&self.package[id].token.text)),
                 computed: !property.input,
                 required_input: property.required_input,
                 required_output: property.required_output,
+                was_required: property.was_required,
                 secret: property.secret,
                 deprecated: property.deprecation.is_some(),
                 env: property.env.clone(),

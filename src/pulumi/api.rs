@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Fingerprint;
@@ -35,6 +36,23 @@ pub struct Entity {
     pub csharp_name: Option<String>,
     pub inputs: Properties,
     pub outputs: Properties,
+    pub signature: Signature,
+}
+
+/// How a provider function is called. A resource and a data source have the default.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Signature {
+    /// The names of the inputs, in the order of the call.
+    pub parameters: Vec<String>,
+    /// Whether the last one takes any number of arguments. A schema does not tell.
+    pub variadic: Option<bool>,
+    /// Whether the result is no object. It then stands as the one output, [`Self::RESULT`].
+    pub returns_value: bool,
+}
+
+impl Signature {
+    pub const RESULT: &str = "result";
 }
 
 /// An object type, or an enum.
@@ -42,7 +60,14 @@ pub struct Entity {
 pub struct Object {
     pub properties: Properties,
     /// An enum's values. An object has none.
-    pub values: Vec<Value>,
+    pub values: Vec<EnumValue>,
+}
+
+pub struct EnumValue {
+    /// A schema may leave it to each language.
+    pub name: Option<String>,
+    pub value: Value,
+    pub deprecated: bool,
 }
 
 #[derive(Clone)]
@@ -50,12 +75,16 @@ pub struct Property {
     /// Known where that of its entity is.
     pub terraform_name: Option<String>,
     pub ty: Type,
+    /// The token of a type that it takes in place of its primitive. In our packages that is an enum.
+    pub choices: Option<Box<str>>,
     pub description: Fingerprint,
     pub deprecated: bool,
     pub secret: bool,
     /// These two differ only in a nested type. An entity has one list of properties for each direction.
     pub required_input: Required,
     pub required_output: Required,
+    /// See [`crate::model::Property::was_required`].
+    pub was_required: bool,
     /// Variables that supply an input that was left out, in order; then comes `default`.
     pub env: Vec<String>,
     pub default: Option<Value>,

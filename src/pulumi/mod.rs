@@ -5,5 +5,7 @@ mod description;
 mod read;
 pub mod schema;
 
-pub use api::{Api, Entity, Object, Properties, Property, Required, Type, module_and_name, sdk_name};
+pub use api::{
+    Api, Entity, EnumValue, Object, Properties, Property, Required, Signature, Type, module_and_name, sdk_name,
+};
 pub use description::Fingerprint;

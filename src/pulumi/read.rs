@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde_json::{Value, from_value};
 
-use super::{Api, Entity, Fingerprint, Object, Properties, Property, Required, Type};
+use super::{Api, Entity, EnumValue, Fingerprint, Object, Properties, Property, Required, Signature, Type};
 use crate::error::{Error, Result};
 use crate::text::Source;
 
@@ -58,7 +58,7 @@ struct ConfigSpec {
     variables: Properties,
 }
 
-/// A function has `inputs` and `outputs`, and a resource has the four keys before them.
+/// A function has `inputs` and the keys after it, and a resource has the four before.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct EntitySpec {
@@ -71,7 +71,24 @@ struct EntitySpec {
     properties: Properties,
     required: BTreeSet<String>,
     inputs: Option<Object>,
-    outputs: Option<Object>,
+    multi_argument_inputs: Vec<String>,
+    outputs: Option<ResultSpec>,
+}
+
+/// An object's properties, or the type of one value.
+enum ResultSpec {
+    Object(Object),
+    Value(Property),
+}
+
+impl<'de> Deserialize<'de> for ResultSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let spec = Value::deserialize(deserializer)?;
+        let is_value = ["$ref", "additionalProperties", "oneOf"].iter().any(|key| spec.get(key).is_some())
+            || spec.get("type").is_some_and(|ty| ty != "object");
+        let result = if is_value { from_value(spec).map(Self::Value) } else { from_value(spec).map(Self::Object) };
+        result.map_err(serde::de::Error::custom)
+    }
 }
 
 #[derive(Deserialize)]
@@ -91,6 +108,15 @@ impl<'de> Deserialize<'de> for Entity {
             AliasSpec::Token(token) => Some(token),
             AliasSpec::Parts { r#type } => r#type,
         };
+        let returns_value = matches!(spec.outputs, Some(ResultSpec::Value(_)));
+        let results = spec.outputs.map(|results| match results {
+            ResultSpec::Object(object) => object,
+            ResultSpec::Value(value) => {
+                let name = || Signature::RESULT.to_owned();
+                ObjectSpec { properties: [(name(), value)].into(), required: [name()].into(), ..Default::default() }
+                    .into()
+            }
+        });
         Ok(Self {
             terraform_name: None,
             description: Fingerprint::of(&spec.description),
@@ -98,7 +124,8 @@ impl<'de> Deserialize<'de> for Entity {
             aliases: spec.aliases.into_iter().filter_map(token).collect(),
             csharp_name: spec.language.csharp.name,
             inputs: listed(spec.inputs, spec.input_properties, spec.required_inputs),
-            outputs: listed(spec.outputs, spec.properties, spec.required),
+            outputs: listed(results, spec.properties, spec.required),
+            signature: Signature { parameters: spec.multi_argument_inputs, variadic: None, returns_value },
         })
     }
 }
@@ -114,8 +141,12 @@ struct ObjectSpec {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct EnumValueSpec {
+    name: Option<String>,
     value: Value,
+    #[serde(default)]
+    deprecation_message: String,
 }
 
 impl<'de> Deserialize<'de> for Object {
@@ -135,8 +166,14 @@ impl From<ObjectSpec> for Object {
             };
             property.required_input = required(&node.required_inputs);
             property.required_output = required(&node.required_outputs);
+            property.required_output.in_others |= property.was_required;
         }
-        Self { properties: spec.properties, values: spec.values.into_iter().map(|it| it.value).collect() }
+        let value = |it: EnumValueSpec| EnumValue {
+            name: it.name,
+            value: it.value,
+            deprecated: !it.deprecation_message.is_empty(),
+        };
+        Self { properties: spec.properties, values: spec.values.into_iter().map(value).collect() }
     }
 }
 
@@ -145,6 +182,14 @@ impl From<ObjectSpec> for Object {
 struct LanguageSpec {
     csharp: CsharpSpec,
     nodejs: NodeSpec,
+    tfbridge: OwnSpec,
+}
+
+/// What our SDKs do that the rest of a schema cannot say.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct OwnSpec {
+    was_required: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -186,15 +231,22 @@ impl<'de> Deserialize<'de> for Property {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let spec = PropertySpec::deserialize(deserializer)?;
         let element = |element: Option<Property>| Box::new(element.map_or(Type::Other("string".into()), |it| it.ty));
+        let mut choices = spec.items.iter().chain(&spec.additional_properties).find_map(|it| it.choices.clone());
         let ty = match (spec.reference, spec.r#type.as_deref()) {
             (Some(reference), _) => match reference.strip_prefix("#/types/") {
                 Some(token) => Type::Named(token.replace("%2F", "/").into()),
                 None => Type::Other(reference.strip_prefix("pulumi.json#/").unwrap_or(&reference).into()),
             },
-            _ if !spec.one_of.is_empty() => {
-                let choices: BTreeSet<String> = spec.one_of.iter().map(|choice| choice.ty.to_string()).collect();
-                Type::Other(Vec::from_iter(choices).join(" | ").into())
-            }
+            _ if !spec.one_of.is_empty() => match spec.one_of.iter().map(|it| &it.ty).collect::<Vec<_>>()[..] {
+                [plain @ Type::Other(_), Type::Named(token)] | [Type::Named(token), plain @ Type::Other(_)] => {
+                    choices = Some(token.clone());
+                    plain.clone()
+                }
+                ref all => {
+                    let all: BTreeSet<String> = all.iter().map(ToString::to_string).collect();
+                    Type::Other(Vec::from_iter(all).join(" | ").into())
+                }
+            },
             (None, Some("array")) => Type::List(element(spec.items)),
             (None, Some("object")) => Type::Map(element(spec.additional_properties)),
             (None, name) => Type::Other(name.unwrap_or("Any").into()),
@@ -202,12 +254,14 @@ impl<'de> Deserialize<'de> for Property {
         Ok(Self {
             terraform_name: None,
             ty,
+            choices,
             description: Fingerprint::of(&spec.description),
             deprecated: !spec.deprecation_message.is_empty(),
             secret: spec.secret,
             // The object that holds the property lists the required ones.
             required_input: Required::default(),
             required_output: Required::default(),
+            was_required: spec.language.tfbridge.was_required,
             env: spec.default_info.environment,
             default: spec.default,
             csharp_name: spec.language.csharp.name,

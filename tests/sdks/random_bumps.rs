@@ -18,11 +18,24 @@ use crate::repo::{Recipe, Repo, copy_tree, run, scratch, tfbridge};
 const FAMILIES: usize = 30;
 
 /// What the languages append to a name, so that a block `rim_array` meets the array of the block `rim`.
-const ENDINGS: [&str; 11] = ["s", "_array", "_args", "_output", "_input", "_map", "_ptr", "_state", "_result", "_type", "_value"];
+const ENDINGS: [&str; 11] =
+    ["s", "_array", "_args", "_output", "_input", "_map", "_ptr", "_state", "_result", "_type", "_value"];
 /// Words that a language reserves, and pairs that are one name in some language.
 const TRAPS: [&str; 14] = [
-    "opts", "opts_", "get", "get_value", "element_type", "get_element_type", "elem", "from", "from_", "ETag", "e_tag",
-    "ssl_mode", "ssl-mode", "builder",
+    "opts",
+    "opts_",
+    "get",
+    "get_value",
+    "element_type",
+    "get_element_type",
+    "elem",
+    "from",
+    "from_",
+    "ETag",
+    "e_tag",
+    "ssl_mode",
+    "ssl-mode",
+    "builder",
 ];
 const TYPES: [&str; 4] = ["string", "number", "bool", r#"["list","string"]"#];
 const FLAGS: [&str; 5] = ["", "", "optional computed", "computed", "required"];

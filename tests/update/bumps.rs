@@ -150,7 +150,8 @@ mod reference {
 
         let found = report(scaffold(&before, &[]).command("regenerate").arg("--schema").arg(&after), 3);
         assert_eq!(changes(&found), remaining);
-        assert_eq!(lines(&found["kept"], &["terraform", "value"]), ["crane_rig.cable list", "crane_rig.hook single"]);
+        let kept = ["shape list", "shape single", "sdk-name permit", "sdk-name permit"];
+        assert_eq!(lines(&found["kept"], &["kind", "value"]), kept);
     }
 
     #[test]

@@ -35,10 +35,14 @@ fn block(members: &Value) -> Value {
     out
 }
 
-/// Writes a schema whose parts are named `provider`, `p_thing` and `data.p_thing`.
+/// Writes a schema whose parts are named `provider`, `p_thing` and `data.p_thing`. A `function.name` is taken as it is.
 pub fn write_schema(dir: &Path, name: &str, parts: &Value) -> PathBuf {
     let mut provider = json!({ "provider": { "block": block(&parts["provider"]) } });
     for (name, members) in parts.as_object().unwrap().iter().filter(|(name, _)| *name != "provider") {
+        if let Some(name) = name.strip_prefix("function.") {
+            provider["functions"][name] = members.clone();
+            continue;
+        }
         let (section, name) =
             name.strip_prefix("data.").map_or(("resource_schemas", &**name), |name| ("data_source_schemas", name));
         provider[section][name] = json!({ "version": 0, "block": block(members) });

@@ -20,5 +20,6 @@ mod stacks;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;
+mod types;
 #[cfg(unix)]
 mod weekly;

@@ -30,7 +30,10 @@ fn json_of(project: &Scaffold, path: &str) -> Value {
 }
 
 fn kept_in_lock(project: &Scaffold) -> toml::Value {
-    project.read("tfbridge.lock").parse::<toml::Table>().unwrap().remove("kept").unwrap()
+    let mut kept = project.read("tfbridge.lock").parse::<toml::Table>().unwrap().remove("kept").unwrap();
+    // Every upgrade adds this.
+    kept.as_table_mut().unwrap().remove("promised-outputs");
+    kept
 }
 
 /// `regenerate` with the kiln's stored schema, after `edit` has changed the provider in it.
@@ -125,6 +128,45 @@ fn the_run_that_upgrades_reports_real_breaks_and_remembers_old_tokens() {
     assert_eq!(lines(aliases, &["type"]), ["kiln:index/rack:Rack", "kiln:index/shelf:Shelf", "kiln:index/tray:Tray"]);
     let former = &kept_in_lock(&project)["resources"]["kiln_shelf"]["properties"]["depth"]["former-names"];
     assert_eq!(*former, toml::Value::from(vec!["reach", "span"]));
+}
+
+#[test]
+fn an_upgrade_makes_fields_optional_and_leaves_their_outputs_as_they_were() {
+    const SCHEMA: &str = "provider/cmd/pulumi-resource-canal/schema.json";
+    let (project, released) = (stored("0.1.1-objects"), stored("0.1.1-objects"));
+    let optional = [
+        "provider.login",
+        "provider.region",
+        "canal_lock.sluice.gear",
+        "canal_lock.sluice.gear.teeth",
+        "canal_lock.sluice.width",
+        "data.canal_barge.filter.name",
+    ];
+    let found = report(&mut project.command("regenerate"), 0);
+    assert_eq!(changes(&found), optional.map(|path| format!("compatible input-optional {path}")));
+    for against in [&released, &project].map(|it| it.root.join(SCHEMA)) {
+        run(project.command("check").arg("--against").arg(&against));
+        run(project.command("diff").arg(&against).arg(project.root.join(SCHEMA)));
+    }
+
+    project.remove("tfbridge.lock");
+    assert_eq!(changes(&report(&mut project.command("regenerate"), 0)), [""; 0]);
+    let dropped = breaking(&report(project.command("regenerate").arg("--drop-kept"), 3));
+    assert_contains(&dropped.join("\n"), &["breaking output-optional canal_lock.sluice.width"]);
+}
+
+#[test]
+fn the_run_that_upgrades_keeps_the_names_that_0_1_gave_each_language() {
+    let project = stored("0.1.1-objects");
+    let mut schema = json_of(&project, SNAPSHOT);
+    let resources = &mut schema["provider_schemas"]["registry.terraform.io/acme/canal"]["resource_schemas"];
+    let text = json!({ "type": "string", "optional": true });
+    resources["canal_lock"]["block"]["block_types"]["gate"] = json!({ "nesting_mode": "list", "block": {} });
+    resources["canal_lock"]["block"]["attributes"]["lock_value"] = text;
+    project.write("../next.json", schema.to_string());
+    let found = report(project.command("regenerate").arg("--schema").arg(project.dir.path().join("next.json")), 0);
+    let expected = ["Lock member lock LockValue", "Lock init-order gates,lockValue", "LockGate args LockGateArgs"];
+    assert_contains(&lines(&found["kept"], &["subject", "value"]).join("\n"), &expected);
 }
 
 #[test]

@@ -122,7 +122,8 @@ impl<'a> Builder<'a> {
         let positions: HashMap<_, _> = call.order.iter().zip(0_usize..).collect();
         fields.sort_by_key(|field| positions[&field.terraform_name]);
         // No language lets a required argument follow an optional one.
-        let required = fields.iter().rposition(|field| !field.optional).map_or(0, |last| last + 1);
+        let required =
+            fields.iter().rposition(|field| !field.optional || field.required_input).map_or(0, |last| last + 1);
         fields.iter_mut().enumerate().for_each(|(index, field)| field.required_input = index < required);
         let Call { variadic, returns_value, .. } = *call;
         Ok((entity, Signature { parameters: Vec::new(), fields, variadic, returns_value }))

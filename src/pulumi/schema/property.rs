@@ -98,8 +98,13 @@ impl Serialize for PropertySpec<'_> {
         if let Some(message) = &property.deprecation {
             map.serialize_entry("deprecationMessage", &without_shortcodes(message))?;
         }
-        if let Some(name) = self.list.context.csharp.member(self.list.parent, property) {
-            map.serialize_entry("language", &csharp_name(name))?;
+        let mut language = self.list.context.csharp.member(self.list.parent, property).map(csharp_name);
+        if property.was_required {
+            // Only `diff` and `check --against` read this. Without it they would take the output to be optional.
+            language.get_or_insert_default()["tfbridge"] = json!({ "wasRequired": true });
+        }
+        if let Some(language) = &language {
+            map.serialize_entry("language", language)?;
         }
         if property.secret {
             map.serialize_entry("secret", &true)?;
