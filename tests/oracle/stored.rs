@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::curio::{self, Backend, Effect};
 use crate::shape::SECRET_MARK;
 use crate::support::engine::{Plugin, Stack};
-use crate::support::{Scaffold, assert_contains, repo, run, scaffold, tfbridge};
+use crate::support::{assert_contains, repo, run, scaffold, tfbridge};
 
 fn fixture(name: &str) -> PathBuf {
     repo("tests/fixtures/stacks").join(name)
@@ -83,10 +83,18 @@ impl Stored {
         self.stack.up();
         for (key, effect) in self.expect(&["update"]) {
             let call = &effect.calls[0];
+            // SDKv2, known by the key of its timeouts, plans an empty collection for a null in a block.
+            let is_legacy = call["private"].contains("e2bfb730-");
+            let spelled = |value: &str| match is_legacy {
+                true => {
+                    ["list()", "set()", "map()"].iter().fold(value.to_owned(), |it, empty| it.replace(empty, "null"))
+                }
+                false => value.to_owned(),
+            };
             for (part, planned) in call.iter().filter(|(_, value)| !value.contains("unknown")) {
                 let Some(name) = part.strip_prefix("planned.") else { continue };
-                let prior = call.get(&format!("prior.{name}")).map(|prior| prior.replace("before", "after"));
-                assert_eq!(prior.as_ref(), Some(planned), "{key}: {name}");
+                let prior = call.get(&format!("prior.{name}")).map(|prior| spelled(&prior.replace("before", "after")));
+                assert_eq!(prior, Some(spelled(planned)), "{key}: {name}");
             }
             for name in call.keys().filter_map(|part| part.strip_prefix("prior.")) {
                 assert!(call.contains_key(&format!("planned.{name}")), "{key}: {name} is lost in {call:#?}");
@@ -152,12 +160,8 @@ fn stacks_of_a_tfgen_plugin_are_taken_over_through_adopt() {
     let root = dir.path().join("adopted");
     let mut adopt = tfbridge();
     adopt.arg("adopt").arg(fixture("tfgen/bridge")).arg("--schema").arg(curio::schema_file()).arg("--out").arg(&root);
-    let summary = run(&mut adopt);
-    // A bridge's metadata does not record the renames of its Go code, so its author carries those over.
-    assert_contains(&summary, &["storage.Cabinet.capacity: removed", "storage.Cabinet.rules.port: removed"]);
-    let project = Scaffold { dir, root, summary };
-    project.configure(&fs::read_to_string(fixture("tfgen/overrides.toml")).unwrap());
-    let plugin = Plugin::assemble(&project.root, &curio::executable());
+    assert_contains(&run(&mut adopt), &["No breaking change", "`curio_legacy.size` is named `capacity`"]);
+    let plugin = Plugin::assemble(&root, &curio::executable());
 
     let stored = Stored::open("tfgen", &plugin);
     let mut older: Value = serde_json::from_str(&stored.stack.state()).unwrap();

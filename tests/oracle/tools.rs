@@ -11,10 +11,10 @@ use tempfile::TempDir;
 
 use crate::curio::{self, Backend, Effect};
 use crate::dice::Dice;
-use crate::sequence::{Command, Sequence};
+use crate::sequence::{Command, Mishap, Sequence};
 use crate::shape::SECRET_MARK;
 use crate::support::engine::{Plugin, Stack};
-use crate::support::{outcome, toolchain};
+use crate::support::{outcome, run, toolchain};
 
 pub struct Batch<'a> {
     pub schedule: Vec<Command>,
@@ -80,10 +80,11 @@ impl Batch<'_> {
         config.to_string()
     }
 
-    /// Terraform's half. It does not depend on the plugin, so it is kept until the batch, the provider or Terraform changes.
+    /// Terraform's half. It does not depend on the plugin, so it is kept until one of its inputs changes.
     pub fn through_terraform(&self) -> Vec<Round> {
         let (terraform, provider) = (toolchain("terraform").join("bin/terraform"), curio::executable());
         let mut inputs = blake3::Hasher::new();
+        inputs.update(include_bytes!("tools.rs"));
         for executable in [&terraform, &provider] {
             inputs.update(&fs::read(executable).unwrap());
         }
@@ -104,18 +105,31 @@ impl Batch<'_> {
         let settings =
             format!("provider_installation {{\n  dev_overrides {{\n    {ADDRESS:?} = {folder:?}\n  }}\n}}\n");
         fs::write(dir.path().join("settings.tfrc"), settings).unwrap();
-        let run = |(step, command): (usize, &Command)| {
-            fs::write(dir.path().join("main.tf.json"), self.terraform_config(step)).unwrap();
+        let terraform = |command| {
             let mut terraform = process::Command::new(&terraform);
-            terraform.args(terraform_args(*command)).args(["-auto-approve", "-input=false", "-no-color"]);
+            terraform.args(terraform_args(command)).args(["-auto-approve", "-input=false", "-no-color"]);
             terraform.current_dir(&dir).env("TF_CLI_CONFIG_FILE", "settings.tfrc").env("CHECKPOINT_DISABLE", "1");
-            let round = self.round(step, &backend, &mut terraform);
+            terraform
+        };
+        let take_step = |(step, command): (usize, &Command)| {
+            fs::write(dir.path().join("main.tf.json"), self.terraform_config(step)).unwrap();
+            let round = self.round(step, &backend, &mut terraform(*command));
             let mut errors = round.output.lines().filter(|line| line.starts_with("Error: "));
             let is_as_arranged = errors.all(|line| line.ends_with("on purpose"));
             assert!(is_as_arranged && (round.succeeded || *command == Command::FailingUp), "{}", round.output);
+            // The plugin reads what a failed change has left, as Terraform does unless its refresh is switched off.
+            let has_failed = |sequence: &&Sequence| {
+                matches!(sequence.steps[step].mishap, Some(Mishap::Fault(_)))
+                    && !round.effects[&sequence.key].calls.is_empty()
+            };
+            let failed = self.sequences.iter().filter(has_failed);
+            let targets: Vec<_> = failed.map(|it| format!("-target={}.{}", it.kind, it.key)).collect();
+            if !targets.is_empty() {
+                run(terraform(Command::Refresh).args(targets).env("CURIO_DIRECTORY", &backend.0));
+            }
             Round { output: String::new(), ..round }
         };
-        let rounds: Vec<Round> = self.schedule.iter().enumerate().map(run).collect();
+        let rounds: Vec<Round> = self.schedule.iter().enumerate().map(take_step).collect();
         fs::write(kept, serde_json::to_vec(&rounds).unwrap()).unwrap();
         rounds
     }
