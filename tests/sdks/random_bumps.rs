@@ -186,6 +186,9 @@ pub fn a_bump_with_no_break_keeps_every_name_and_signature<L: Language>() {
     let lost: Vec<_> = was.difference(&now).map(String::as_str).filter(|line| !line.contains(" __props__ ")).collect();
     assert!(lost.is_empty(), "seed {seed} loses {} of {} lines:\n{:.6000}", lost.len(), was.len(), lost.join("\n"));
     assert!(now.len() > was.len());
-    L::compile(&[new]);
+    // Go's listing is only parsed, so it would not show a name that is declared twice.
+    if L::NAME == "go" {
+        L::compile(&[new]);
+    }
     println!("{}: {bumped} bumps, {kept} newly kept, all {} lines remain", L::NAME, was.len());
 }
