@@ -45,7 +45,7 @@ pub fn settings_faults(rules: &Rules, settings: &EntityOverride, entity: &Entity
 pub fn check_module_case(project: &Project, package: &Package) -> Result<()> {
     let mut seen: HashMap<String, &str> = HashMap::new();
     let tokens = package.resources.iter().map(|it| &it.token).chain(package.functions.iter().map(|it| &it.token));
-    for Token { module, .. } in tokens {
+    for module in tokens.flat_map(Token::modules) {
         let first = *seen.entry(module.to_ascii_lowercase()).or_insert(module);
         if first != module {
             return Err(Error::new(format!("the modules `{first}` and `{module}` differ only in case"))

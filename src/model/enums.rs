@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use ahash::{HashMap, HashSet};
 
 use super::names::{Versions, portable, upper_first};
+use super::types::is_reserved;
 use super::{Choices, Enum, EnumId, EnumMember, Field, ObjectType, Owner, Package, Parent, Property, Token};
 
 /// Leaves room for the enum's own name, which Go puts in front.
@@ -161,7 +162,7 @@ fn tokens(package: &Package, drafts: &[Draft]) -> Vec<Token> {
     for fixed in [true, false] {
         for (draft, token) in drafts.iter().zip(&mut tokens).filter(|(it, _)| it.choices.type_name_fixed == fixed) {
             let module = &package.token(draft.owner.into()).module;
-            let is_free = |name: &str| !taken.contains(&key(module, name));
+            let is_free = |name: &str| !taken.contains(&key(module, name)) && !is_reserved(module, name);
             let (wanted, other) = (draft.choices.type_name.clone(), format!("{}Enum", draft.choices.type_name));
             let name = [wanted, other.clone()].into_iter().find(|name| is_free(name));
             let name = name.unwrap_or_else(|| versions.next(key(module, &other), &other, is_free));

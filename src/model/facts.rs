@@ -16,8 +16,8 @@ use crate::terraform::facts::Fact;
 /// A description lists at most this many allowed values.
 const VALUES_SHOWN: usize = 30;
 
-/// Words in the name of a number that may well pass 32 bits: amounts of data, IDs, and fine or absolute times.
-const WIDE_WORDS: &str = "asn bytes epoch id ids memory millis milliseconds ms nano nanos nanoseconds serial size \
+/// Words in the name of a number that may well pass 32 bits: amounts of data, and fine or absolute times.
+const WIDE_WORDS: &str = "asn bytes epoch memory millis milliseconds ms nano nanos nanoseconds serial size \
     timestamp";
 /// The same kinds of number, as a description gives them away.
 static WIDE_PHRASES: LazyLock<Regex> = LazyLock::new(|| {
@@ -85,6 +85,7 @@ impl<'a> Known<'a> {
         let seems_wide = || {
             let name = self.member.name;
             name.split('_').any(|word| WIDE_WORDS.split(' ').any(|wide| wide == word))
+                || matches!(name.rsplit('_').next(), Some("id" | "ids"))
                 || name.ends_with("_at")
                 || self.member.description.is_some_and(|text| WIDE_PHRASES.is_match(text))
         };

@@ -43,6 +43,10 @@ impl Package {
         self.functions.iter().enumerate().filter(|(_, it)| it.signature.is_some())
     }
 
+    pub fn is_provider_function(&self, owner: Owner) -> bool {
+        matches!(owner, Owner::Function(at) if self.functions[at].signature.is_some())
+    }
+
     /// Whether the provider demands a setting. No SDK does, since one of the provider's variables may supply it.
     pub fn needs_setting(&self, setting: &Property) -> bool {
         let field = self.provider.upstream.fields.iter().find(|field| field.name == setting.name);
@@ -90,7 +94,7 @@ impl Index<TypeId> for Package {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Token {
     pub text: String,
-    /// `index` for the root, `config` for the types of configuration, or a lower-case letter, then letters and digits.
+    /// `index` for the root. Any other has `/` between its levels, each a lower-case letter, then letters and digits.
     pub module: String,
     /// ASCII letters, digits and `_`, and never a digit first. `Provider` for the provider.
     pub name: String,
@@ -98,9 +102,16 @@ pub struct Token {
 
 impl Token {
     pub const ROOT: &str = "index";
+    /// The module of the configuration's types. It may hold resources and functions too.
+    pub const CONFIG: &str = "config";
 
     pub fn is_root(&self) -> bool {
         self.module == Self::ROOT
+    }
+
+    /// The module and those around it, the outermost first: `a`, then `a/b`.
+    pub fn modules(&self) -> impl Iterator<Item = &str> {
+        self.module.match_indices('/').map(|(end, _)| &self.module[..end]).chain([&*self.module])
     }
 
     /// The part between the colons, under which a resource module registers: `index/randomPet`.

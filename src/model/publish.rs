@@ -35,7 +35,7 @@ fn publish_types(package: &mut Package, config: &mut Entity, resources: &[Entry]
     ordered.sort_by_key(|(middle, _)| *middle);
     trees.extend(results.into_iter().chain(ordered.into_iter().map(|(_, tree)| tree)));
     for (owner, module, entity) in
-        [(Owner::Provider, Token::ROOT, &mut package.provider.upstream), (Owner::Config, "config", config)]
+        [(Owner::Provider, Token::ROOT, &mut package.provider.upstream), (Owner::Config, Token::CONFIG, config)]
     {
         trees.push(Tree {
             owner,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Section;
 use super::tokens::{self, is_module};
 use super::types::count_shapes;
-use super::{Entity, Field, Owner, Package};
+use super::{Entity, Field, Owner, Package, Token};
 use crate::terraform::Provider;
 
 /// Sharing pays where it removes at least this many types, and at least half of the entity's.
@@ -58,6 +58,6 @@ pub fn module_suggestions(provider: &Provider) -> Vec<(String, String)> {
             *counts.entry(word).or_default() += 1;
         }
     }
-    let common = counts.into_iter().filter(|(word, count)| *count >= MIN_ENTITIES_IN_MODULE && is_module(word));
+    let common = counts.into_iter().filter(|(word, count)| *count >= MIN_ENTITIES_IN_MODULE && is_module(word) && *word != Token::CONFIG);
     common.map(|(word, _)| (word.to_owned(), format!("{word}_"))).collect()
 }

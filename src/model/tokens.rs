@@ -13,7 +13,7 @@ use crate::terraform::{Block, Named, Provider, Schema};
 /// Folders and namespaces that the SDKs or their toolchains use for themselves.
 const RESERVED_MODULES: &[&str] = &[
     "bin",
-    "config",
+    Token::CONFIG,
     "inputs",
     "internal",
     "main",
@@ -44,7 +44,7 @@ impl Token {
     /// Reads a token of `package` that every SDK can use.
     pub fn parse(package: &str, text: &str) -> Option<Self> {
         let (middle, name) = text.strip_prefix(package)?.strip_prefix(':')?.split_once(':')?;
-        let (module, file) = middle.split_once('/')?;
+        let (module, file) = middle.rsplit_once('/')?;
         let valid = is_module(module) && is_identifier(file) && is_identifier(name) && name != "pulumi";
         valid.then(|| Self::with_file(package, module, file, name))
     }
@@ -56,19 +56,21 @@ impl Token {
 }
 
 pub fn is_module(name: &str) -> bool {
+    [Token::ROOT, Token::CONFIG].contains(&name) || (name.len() <= MAX_MODULE && name.split('/').all(is_level))
+}
+
+fn is_level(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
-    // Pulumi takes any module that starts with `index` for the root.
-    name == Token::ROOT
-        || (name.starts_with(|c: char| c.is_ascii_lowercase())
-            && name.chars().all(|c| c.is_ascii_alphanumeric())
-            && name.len() <= MAX_MODULE
-            && !lower.starts_with(Token::ROOT)
-            && !RESERVED_MODULES.contains(&lower.as_str()))
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric())
+        // Pulumi takes any module that starts with `index` for the root.
+        && !lower.starts_with(Token::ROOT)
+        && !RESERVED_MODULES.contains(&lower.as_str())
 }
 
 fn module_error(name: &str) -> Error {
     Error::new(format!("`{name}` cannot be a module")).hint(format!(
-        "use a lower-case letter, then letters and digits; do not start with `index`, and avoid {}",
+        "use a lower-case letter, then letters and digits, and `/` between levels; do not start with `index`, and avoid {}",
         RESERVED_MODULES.join(", ")
     ))
 }

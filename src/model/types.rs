@@ -175,6 +175,7 @@ fn unique_names(slots: &[Slot]) -> (Vec<String>, Vec<usize>) {
     let mut losers = Vec::new();
     for (id, slot) in slots.iter().enumerate() {
         match holders.entry((slot.module, slot.name)) {
+            _ if is_reserved(slot.module, slot.name) => losers.push(id),
             Entry::Vacant(free) => drop(free.insert(id)),
             Entry::Occupied(mut held) => {
                 let holder = &slots[*held.get()];
@@ -193,6 +194,11 @@ fn unique_names(slots: &[Slot]) -> (Vec<String>, Vec<usize>) {
         given.insert((module, names[id].clone()));
     }
     (names, losers)
+}
+
+/// Whether Pulumi refuses a type of this name.
+pub fn is_reserved(module: &str, name: &str) -> bool {
+    name == "pulumi" || (module == Token::ROOT && name.eq_ignore_ascii_case("provider"))
 }
 
 /// Where an object is, as far as that decides what its SDK types require.
@@ -290,8 +296,9 @@ impl Writer<'_> {
         if self.sources[id.0] == (self.tree, index) {
             if let Some(wanted) = self.lost.get(&id.0) {
                 self.renames.push(format!(
-                    "The type of `{}` is named `{name}`: another shape has `{wanted}`.",
-                    path.escape_debug()
+                    "The type of `{}` is named `{name}`: {} has `{wanted}`.",
+                    path.escape_debug(),
+                    if is_reserved(self.module, wanted) { "Pulumi" } else { "another shape" }
                 ));
             }
             let token = Token::with_file(self.package, self.module, name, name);

@@ -2,10 +2,12 @@
 package internal
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 )
 
 // Missing is the error for a required input that was left out.
@@ -38,6 +40,9 @@ func Invoke(ctx *pulumi.Context, token string, args, result any, opts []pulumi.I
 }
 
 // InvokeOutput calls a function once args, which may be nil, is known. It returns an output of the type of result.
+//
+// Pulumi's runtime takes unresolved arguments only from v3.255.0 on. So it gets their values, and apart from them the
+// resources that they come from: a preview must not ask about one that does not exist yet.
 func InvokeOutput(ctx *pulumi.Context, token string, args pulumi.Input, result pulumi.Output, opts []pulumi.InvokeOption) pulumi.Output {
 	options := pulumi.InvokeOutputOptions{InvokeOptions: invokeOptions(opts)}
 	if args == nil {
@@ -45,6 +50,9 @@ func InvokeOutput(ctx *pulumi.Context, token string, args pulumi.Input, result p
 	}
 	resolved := pulumi.ToOutputWithContext(ctx.Context(), args)
 	return derive(ctx.Context(), resolved, reflect.TypeOf(result), func(plain reflect.Value) reflect.Value {
+		// This runs only after resolved has its value, so it neither waits nor fails.
+		known, _ := internals.UnsafeAwaitOutput(context.Background(), resolved)
+		options.InvokeOptions = append(options.InvokeOptions, pulumi.DependsOn(known.Dependencies))
 		return reflect.ValueOf(ctx.InvokeOutput(token, plain.Interface(), result, options))
 	})
 }

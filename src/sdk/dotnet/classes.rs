@@ -68,7 +68,8 @@ enum Kind {
     Optional,
     /// A required reference, which is null until it is set.
     Required,
-    RequiredValue,
+    /// A number or boolean whose type cannot be null. A field behind it tells whether it was set.
+    Value,
     Secret,
     Collection,
     SecretCollection,
@@ -132,6 +133,8 @@ impl Dotnet<'_> {
             let property = member.property;
             let Some(required) = required(property) else { continue };
             let kind = kind(property, required, place.form);
+            // The schema calls a data source's nested input required if it is always among the results.
+            let required = required && (kind != Kind::Value || property.required_input);
             class.has_empty &= member.name != "Empty";
             // State describes what exists, so it takes no defaults.
             if property.has_default() && place.form != Form::State {
@@ -148,7 +151,7 @@ impl Dotnet<'_> {
                     (true, true) => ", required: true, json: true",
                 },
                 ty: self.input_type(&property.ty, place),
-                field: matches!(kind, Kind::Secret | Kind::Collection | Kind::SecretCollection)
+                field: matches!(kind, Kind::Value | Kind::Secret | Kind::Collection | Kind::SecretCollection)
                     .then_some(&member.field),
                 kind,
                 obsolete: property.deprecation.as_deref().map(quoted),
@@ -213,7 +216,7 @@ fn kind(property: &Property, required: bool, form: Form) -> Kind {
         (true, true) if !is_plain => Kind::SecretCollection,
         (true, _) => Kind::Collection,
         (false, true) if !is_plain => Kind::Secret,
-        (false, false) if required && is_plain && is_value_type(&property.ty) => Kind::RequiredValue,
+        (false, false) if (required || property.was_required) && is_plain && is_value_type(&property.ty) => Kind::Value,
         (false, false) if required => Kind::Required,
         (false, _) => Kind::Optional,
     }

@@ -1,9 +1,11 @@
 //! The .NET SDK: a namespace per module, and a file per resource or function with the types that it owns.
 
 mod classes;
+mod enums;
 mod names;
 mod program;
 mod project;
+mod signature;
 mod stated;
 mod types;
 mod view;
@@ -17,7 +19,7 @@ use ahash::HashMap;
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
-use self::names::{Names, identifier};
+use self::names::{Names, escaped, identifier};
 pub use self::stated::StatedNames;
 use crate::error::Result;
 use crate::model::program::Program;
@@ -125,12 +127,12 @@ impl<'a> Dotnet<'a> {
         let names = Names::new(namer, &usage, &modules);
         // The build leaves out whatever is in its own two folders.
         let mut folders = FileNames::reserving(["bin", "obj"]);
-        let modules = modules[1..].iter().map(|module| module.name).map(|module| {
-            let name = names::namespace(&package.meta, module);
-            (
-                module,
-                Folder { path: format!("{FOLDER}/{}", folders.claim(&name)), namespace: format!("{namespace}.{name}") },
-            )
+        let modules = modules.iter().filter_map(|module| {
+            let name = Some(names::namespace(&package.meta, module.name)).filter(|name| !name.is_empty())?;
+            let levels: Vec<_> = name.split('.').map(escaped).collect();
+            // Windows would take `Aux.V1` for the device.
+            let path = format!("{FOLDER}/{}", folders.claim(&name.replace('.', "_")));
+            Some((module.name, Folder { path, namespace: format!("{namespace}.{}", levels.join(".")) }))
         });
         let modules = modules.collect();
         let resources =
@@ -178,6 +180,12 @@ impl Sdk for Dotnet<'_> {
         }
         for (index, (it, name)) in functions.iter().zip(&self.names.functions).enumerate() {
             listing.add(&it.token.module, name, &it.types, move |types, out| self.render_function(index, types, out));
+        }
+        for module in modules(self.package) {
+            let (name, enums) = (module.name, module.enums(self.package).collect::<Vec<_>>());
+            if !enums.is_empty() {
+                listing.add(name, "Enums", &[], move |_, out| self.render_enums(name, &enums, out));
+            }
         }
         listing.finish()
     }

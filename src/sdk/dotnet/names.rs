@@ -23,6 +23,9 @@ static KEYWORD_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' 
 /// No class may hide an attribute that the SDK uses beside it, nor have the name of one of its methods or namespaces.
 const RESERVED_AMONG_OUTPUTS: [&str; 2] = ["OutputConstructorAttribute", "OutputTypeAttribute"];
 const RESERVED: [&str; 7] = ["InputAttribute", "OutputAttribute", "Inputs", "Outputs", "Get", "Invoke", "InvokeAsync"];
+const RESERVED_NAMESPACES: [&str; 4] =
+    ["InputAttribute", "OutputAttribute", "OutputConstructorAttribute", "OutputTypeAttribute"];
+const ROOT_CLASSES: [&str; 4] = ["Config", "Provider", "ProviderArgs", "Utilities"];
 const RESOURCE: Endings = " Args State";
 
 pub struct Names<'a> {
@@ -37,6 +40,7 @@ pub struct Classes<'a> {
     pub resources: Vec<Cow<'a, str>>,
     pub functions: Vec<Cow<'a, str>>,
     pub types: Vec<TypeNames<'a>>,
+    pub enums: Vec<Cow<'a, str>>,
 }
 
 #[derive(Clone, Default)]
@@ -67,40 +71,62 @@ impl Default for Scopes<'_> {
 /// The config may give several modules one namespace.
 struct Namespaces<'a> {
     meta: &'a Metadata,
+    /// By [`namespace`].
     scopes: HashMap<Cow<'a, str>, Scopes<'a>>,
+    /// For the classes in `Config.Types`.
+    config: Scopes<'a>,
 }
 
 impl<'a> Namespaces<'a> {
     fn of(&mut self, module: &'a str) -> &mut Scopes<'a> {
-        let is_ours = module == Token::ROOT || module == "config";
-        self.scopes.entry(if is_ours { module.into() } else { namespace(self.meta, module) }).or_default()
+        self.scopes.entry(namespace(self.meta, module)).or_default()
     }
 }
 
-/// The last part of a module's namespace.
+/// What a module's namespace adds to the package's. Nothing for the root, nor for `config`, which is a class there.
 pub fn namespace<'a>(meta: &'a Metadata, module: &'a str) -> Cow<'a, str> {
-    meta.dotnet_namespaces.get(module).map_or_else(|| pascal_case(module), Cow::from)
+    if module == Token::ROOT {
+        return "".into();
+    }
+    let wanted = meta.dotnet_namespaces.get(module).map_or_else(|| usual_namespace(module), String::clone);
+    if module == Token::CONFIG && wanted == "Config" {
+        return "".into();
+    }
+    let level = |(at, name): (usize, &str)| {
+        let is_taken = RESERVED_NAMESPACES.contains(&name) || (at == 0 && ROOT_CLASSES.contains(&name));
+        [name, if is_taken { "Module" } else { "" }].concat()
+    };
+    wanted.split('.').enumerate().map(level).collect::<Vec<_>>().join(".").into()
+}
+
+fn usual_namespace(module: &str) -> String {
+    module.split('/').map(pascal_case).collect::<Vec<_>>().join(".")
 }
 
 impl<'a> Names<'a> {
     pub fn new(mut namer: Namer<'a>, usage: &Usage, modules: &[Module<'a>]) -> Self {
         let package = namer.package;
         let stated = StatedNames::new(package);
-        let mut scopes = Namespaces { meta: &package.meta, scopes: HashMap::default() };
+        let mut scopes = Namespaces { meta: &package.meta, scopes: HashMap::default(), config: Scopes::default() };
+        for module in modules[1..].iter().filter(|module| module.owners().next().is_some()) {
+            let name = namespace(&package.meta, module.name).into_owned();
+            // Each level is a name in the namespace around it.
+            let mut outer = String::new();
+            for level in name.split_terminator('.') {
+                scopes.scopes.entry(outer.clone().into()).or_default().top.take(level.to_owned(), ALONE);
+                outer.extend([if outer.is_empty() { "" } else { "." }, level]);
+            }
+            let usual = if module.is_config() { String::new() } else { usual_namespace(module.name) };
+            namer.note(Place::module(module.name, "namespace"), Name { usual, ..Name::configured(name) });
+        }
         let root = &mut scopes.of(Token::ROOT).top;
         root.take("Provider", " Args");
-        for module in &modules[1..] {
-            let name = namespace(&package.meta, module.name);
-            let listed = Name { usual: pascal_case(module.name).into_owned(), ..Name::configured(name.to_string()) };
-            namer.note(Place::module(module.name, "namespace"), listed);
-            root.take(name, ALONE);
-        }
         (!package.config.is_empty())
             .then_some("Config")
             .into_iter()
             .chain(["Utilities"])
             .for_each(|name| root.take(name, ALONE));
-        scopes.of("config").outputs.take("Types", ALONE);
+        scopes.config.outputs.take("Types", ALONE);
 
         let classes = Classes::new(&mut namer, usage, &stated, &mut scopes);
         let is_plain = |parent, it: &Property| {
@@ -145,7 +171,8 @@ impl<'a> Names<'a> {
             let forms = [("input type", &names.input), ("output type", &names.output)];
             forms.into_iter().filter_map(|(kind, name)| Some(((kind, it.token.name.as_str()), name.as_ref()?)))
         });
-        let classes = (resources.zip(&self.resources).chain(functions.zip(&self.functions)).chain(types))
+        let enums = package.enums.iter().map(|it| ("enum", it.token.name.as_str())).zip(&self.enums);
+        let classes = (resources.zip(&self.resources).chain(functions.zip(&self.functions)).chain(types).chain(enums))
             .filter(|((_, usual), name)| name.len() != usual.len())
             .map(|((kind, usual), name)| format!("In C#, the {kind} `{usual}` is `{name}`."));
         let members =
@@ -175,7 +202,12 @@ impl<'a> Classes<'a> {
         // A stated name goes before any that merely follows from a token.
         let mut resource_order: Vec<_> = package.resources.iter().enumerate().collect();
         resource_order.sort_by_key(|&(at, _)| stated.class(at).is_none());
-        let type_order = types_by_token(package);
+        // The provider's own functions come last, and displace nothing.
+        let mut function_order: Vec<_> = package.functions.iter().enumerate().collect();
+        function_order.sort_by_key(|(_, it)| it.signature.is_some());
+        let mut type_order = types_by_token(package);
+        type_order.sort_by_key(|&id| package.is_provider_function(package[id].owner));
+        let mut enums = vec![Cow::default(); package.enums.len()];
         namer.run(|namer| {
             for &(at, it) in &resource_order {
                 let mut wish = Wish::new(identifier(&it.token.name)).configured(it.csharp_name.is_some());
@@ -186,9 +218,12 @@ impl<'a> Classes<'a> {
                     scopes.of(&it.token.module).top.claim(name, &["Resource"], RESOURCE)
                 });
             }
-            for (at, it) in package.functions.iter().enumerate() {
-                let endings =
-                    if it.properties.iter().any(|it| it.input) { " Args InvokeArgs Result" } else { " Result" };
+            for &(at, it) in &function_order {
+                let endings = match it.value() {
+                    Some(_) => ALONE,
+                    None if it.properties.iter().any(|it| it.input) => " Args InvokeArgs Result",
+                    None => " Result",
+                };
                 let (place, wish) = (namer.place(Parent::Function(at), "class"), Wish::new(identifier(&it.token.name)));
                 namer.assign(&mut functions[at], place, wish, |name| {
                     scopes.of(&it.token.module).top.claim(name, &["Function"], endings)
@@ -196,7 +231,8 @@ impl<'a> Classes<'a> {
             }
             for &id in &type_order {
                 let (token, owner) = (&package[id].token, package[id].owner);
-                let (scopes, names) = (scopes.of(&token.module), &mut types[id.0]);
+                let scopes = if owner == Owner::Config { &mut scopes.config } else { scopes.of(&token.module) };
+                let names = &mut types[id.0];
                 let (wish, (inputs, outputs)) = (|| Wish::new(identifier(&token.name)), type_endings(owner));
                 if usage.is_input(id) {
                     let (place, wish) =
@@ -212,8 +248,12 @@ impl<'a> Classes<'a> {
                     });
                 }
             }
+            for (token, slot) in package.enums.iter().map(|it| &it.token).zip(&mut enums) {
+                let (place, wish) = (Place::enumeration(&token.text, "class"), Wish::new(identifier(&token.name)));
+                namer.assign(slot, place, wish, |name| scopes.of(&token.module).top.claim(name, &["Enum"], ALONE));
+            }
         });
-        Self { resources, functions, types }
+        Self { resources, functions, types, enums }
     }
 
     /// Whether one of the parent's classes is called `member` with a capital, or declares that itself.

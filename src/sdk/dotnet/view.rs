@@ -75,7 +75,6 @@ impl Dotnet<'_> {
         let name = index.map_or("Provider", |index| &self.names.resources[index]);
         let members = self.members(index.map_or(Parent::Provider, Parent::Resource), MEMBER);
         let outputs = || members.iter().filter(|it| !is_provider || it.property.is_text_setting());
-        let is_required = |it: &Property| if is_provider { it.required_input } else { it.required_output };
 
         let class = |ending: &str| ([name, ending].concat(), "ResourceArgs");
         let place = |form| Place { form, qualifier: "Inputs." };
@@ -108,7 +107,7 @@ impl Dotnet<'_> {
         };
         let classes = |out: &mut Output| classes.iter().try_for_each(|class| class.write(out));
         let properties = |out: &mut Output| {
-            let properties = outputs().map(|it| self.output(it, !is_required(it.property), "Outputs."));
+            let properties = outputs().map(|it| self.output(it, !it.property.required_output, "Outputs."));
             TEMPLATES.stamp_all("output_property", properties, out)
         };
         self.render(
@@ -123,6 +122,9 @@ impl Dotnet<'_> {
 
     pub(super) fn render_function(&self, index: usize, types: &[TypeId], out: &mut Output) -> Result<()> {
         let function = &self.package.functions[index];
+        if function.signature.is_some() {
+            return self.render_provider_function(index, types, out);
+        }
         let name = &*self.names.functions[index];
         let members = self.members(Parent::Function(index), MEMBER);
         let has_args = function.properties.iter().any(|it| it.input);
@@ -214,7 +216,7 @@ impl Dotnet<'_> {
     }
 
     fn nested_output_class<'m>(&self, id: TypeId, members: &'m [Member]) -> OutputClass<'m> {
-        self.output_class(self.class(id, Form::Output).concat(), members, "", |it| self.package[id].requires(it))
+        self.output_class(self.class(id, Form::Output).concat(), members, "", |it| self.package[id].promises(it))
     }
 }
 

@@ -30,11 +30,14 @@ pub fn forms(package: &Package) -> Vec<Forms> {
     for property in package.functions.iter().flat_map(|it| &it.properties) {
         walk.note(property, !property.required_output || (property.input && !property.required_input));
     }
+    for parameter in package.functions.iter().flat_map(|it| it.parameters()) {
+        walk.note(parameter, !parameter.required_input);
+    }
     for property in &package.config {
         walk.note(property, false);
     }
     for object in &package.types {
-        object.properties.iter().for_each(|property| walk.note(property, !object.requires(property)));
+        object.properties.iter().for_each(|property| walk.note(property, !object.promises(property)));
     }
     walk.forms
 }

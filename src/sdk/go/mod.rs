@@ -1,12 +1,14 @@
 //! The Go SDK: a package per module, and in it a file per resource or function with the types that it owns.
 
 mod comment;
+mod enums;
 mod fields;
 mod forms;
 mod members;
 mod names;
 mod program;
 mod resource;
+mod signature;
 mod types;
 mod view;
 
@@ -113,6 +115,16 @@ struct Folder {
     package: String,
 }
 
+impl Folder {
+    fn below(&self, folder: &str, module: &str) -> Self {
+        Self {
+            path: format!("{}/{folder}", self.path),
+            import: format!("{}/{folder}", self.import),
+            package: names::package_name(module),
+        }
+    }
+}
+
 impl<'a> Go<'a> {
     fn new(Input { package, usage, namer }: Input<'a>) -> Self {
         let meta = &package.meta;
@@ -121,18 +133,14 @@ impl<'a> Go<'a> {
             import: meta.go_import_path(),
             package: meta.go_package.clone(),
         };
-        let below = |folder: &str, module: &str| Folder {
-            path: format!("{}/{folder}", root.path),
-            import: format!("{}/{folder}", root.import),
-            package: names::package_name(module),
-        };
-        let mut folders = FileNames::default();
-        let modules = modules(package)
-            .into_iter()
-            .skip(1)
-            .map(|it| it.name)
-            .map(|it| (it, below(&folders.claim(&it.to_ascii_lowercase()), it)));
-        let modules = modules.chain([(CONFIG, below(CONFIG, CONFIG))]).collect();
+        let all = modules(package);
+        let mut modules = BTreeMap::from([(CONFIG, root.below(CONFIG, CONFIG))]);
+        let mut taken: Vec<_> = all.iter().map(|_| FileNames::default()).collect();
+        for module in &all[1..] {
+            let (parent, name) = (modules.get(all[module.parent].name).unwrap_or(&root), module.last_level());
+            let folder = parent.below(&taken[module.parent].claim(&name.to_ascii_lowercase()), name);
+            modules.insert(module.name, folder);
+        }
         let forms = forms::forms(package);
         let functions =
             package.functions.iter().enumerate().map(|(index, it)| (it.token.name.as_str(), index)).collect();
@@ -217,6 +225,12 @@ impl Sdk for Go<'_> {
         for (index, it) in functions.iter().enumerate() {
             let stem = names::file_stem(&it.token.name);
             listing.add(&it.token.module, &stem, &it.types, move |types, out| self.render_function(index, types, out));
+        }
+        for module in modules(self.package) {
+            let (name, enums) = (module.name, module.enums(self.package).collect::<Vec<_>>());
+            if !enums.is_empty() {
+                listing.add(name, "enums", &[], move |_, out| self.render_enums(name, &enums, out));
+            }
         }
         listing.finish()
     }

@@ -6,9 +6,9 @@ use ahash::{HashMap, HashSet};
 
 use super::forms::Forms;
 use super::members::MemberNames;
-use crate::model::{Package, Parent, Token, Usage};
+use crate::model::{Enum, Owner, Package, Parent, Token, Usage};
 use crate::sdk::modules::types_by_token;
-use crate::sdk::names::{Exception, Key, Name, Namer, Wish};
+use crate::sdk::names::{Exception, Key, Name, Namer, Place, Wish};
 use crate::sdk::scope::{ALONE, Endings, Scope, first_free};
 use crate::sdk::text::pascal_case;
 
@@ -18,7 +18,9 @@ const PROVIDER: Endings = " Args Input Output";
 const RESOURCE: Endings = " Args State Input Output Array ArrayInput ArrayOutput Map MapInput MapOutput";
 const FUNCTION: Endings = " Args Result Output OutputArgs ResultOutput";
 const FUNCTION_WITHOUT_ARGUMENTS: Endings = " Args Result Output ResultOutput";
-pub const CONFIG: &str = "config";
+const CONSTANT: &str = "constant";
+const FUNCTION_OF_VALUE: Endings = " Output";
+pub const CONFIG: &str = Token::CONFIG;
 
 /// Each list is in the order of the model's.
 pub struct Names<'a> {
@@ -27,9 +29,16 @@ pub struct Names<'a> {
     pub readers: Vec<Cow<'a, str>>,
     pub functions: Vec<Cow<'a, str>>,
     pub types: Vec<Cow<'a, str>>,
+    pub enums: Vec<EnumNames<'a>>,
     pub config_getters: Vec<Cow<'a, str>>,
     pub members: MemberNames<'a>,
     exceptions: Vec<Exception>,
+}
+
+pub struct EnumNames<'a> {
+    pub name: Cow<'a, str>,
+    /// In the order of its members.
+    pub constants: Vec<Cow<'a, str>>,
 }
 
 /// What is taken in one Go package.
@@ -40,13 +49,15 @@ struct Taken<'s> {
 }
 
 impl<'a> Names<'a> {
-    /// Resources choose first, then types, then functions.
+    /// Resources choose first, then types, then data sources. The provider's functions and enums come after all of them.
     pub fn new(mut namer: Namer<'a>, usage: &Usage, forms: &[Forms]) -> Self {
         let package = namer.package;
         let unnamed = |count| vec![Cow::default(); count];
         let (mut resources, mut readers) = (unnamed(package.resources.len()), unnamed(package.resources.len()));
         let (mut functions, mut types) = (unnamed(package.functions.len()), unnamed(package.types.len()));
         let mut config_getters = unnamed(package.config.len());
+        let enums = package.enums.iter().map(|it| EnumNames { name: Cow::default(), constants: unnamed(it.members.len()) });
+        let mut enums: Vec<_> = enums.collect();
 
         let endings: Vec<_> = forms.iter().map(Forms::endings).collect();
         let mut taken: HashMap<&str, Taken> = HashMap::default();
@@ -74,22 +85,34 @@ impl<'a> Names<'a> {
                 let taken = taken.entry(&resource.token.module).or_default();
                 taken.name_resource(namer, at, &mut resources[at], &mut readers[at]);
             }
-            for &id in &type_order {
-                let token = &package[id].token;
-                let mut wish = Wish::new(exported(&token.name));
-                if is_a_resources(token) {
-                    wish = wish.instead(exported(&token.name) + "Type");
+            for is_late in [false, true] {
+                let has_turn = |owner| package.is_provider_function(owner) == is_late;
+                for &id in type_order.iter().filter(|&&id| has_turn(package[id].owner)) {
+                    let token = &package[id].token;
+                    let mut wish = Wish::new(exported(&token.name));
+                    if is_a_resources(token) {
+                        wish = wish.instead(exported(&token.name) + "Type");
+                    }
+                    namer.assign(&mut types[id.0], namer.place(Parent::Type(id), "name"), wish, |name| {
+                        taken.entry(&token.module).or_default().scope.claim(name, &["Type", "Typ"], &endings[id.0])
+                    });
                 }
-                namer.assign(&mut types[id.0], namer.place(Parent::Type(id), "name"), wish, |name| {
-                    taken.entry(&token.module).or_default().scope.claim(name, &["Type", "Typ"], &endings[id.0])
+                for (at, function) in package.functions.iter().enumerate().filter(|(at, _)| has_turn(Owner::Function(*at))) {
+                    taken.entry(&function.token.module).or_default().name_function(namer, at, &mut functions[at]);
+                }
+            }
+            for (Enum { token, .. }, names) in package.enums.iter().zip(&mut enums) {
+                let (place, wish) = (Place::enumeration(&token.text, "name"), Wish::new(exported(&token.name)));
+                namer.assign(&mut names.name, place, wish, |name| {
+                    taken.entry(&token.module).or_default().scope.claim(name, &["Enum"], ALONE)
                 });
             }
-            for (at, function) in package.functions.iter().enumerate() {
-                taken.entry(&function.token.module).or_default().name_function(namer, at, &mut functions[at]);
+            for (it, names) in package.enums.iter().zip(&mut enums) {
+                taken.entry(&it.token.module).or_default().name_constants(namer, it, names);
             }
         });
         let members = MemberNames::new(&namer, usage, |parent| struct_name(parent, &resources, &functions, &types));
-        Self { resources, readers, functions, types, config_getters, members, exceptions: namer.finish() }
+        Self { resources, readers, functions, types, enums, config_getters, members, exceptions: namer.finish() }
     }
 
     /// The struct whose outputs the properties of `parent` are.
@@ -111,14 +134,17 @@ impl<'a> Names<'a> {
         let resources = package.resources.iter().map(|it| ("resource", &it.token)).zip(&self.resources);
         let types = package.types.iter().map(|it| ("type", &it.token)).zip(&self.types);
         let functions = package.functions.iter().map(|it| ("function", &it.token)).zip(&self.functions);
-        let moved = resources.chain(types).chain(functions).filter(|((kind, token), name)| {
+        let enums = package.enums.iter().zip(&self.enums).map(|(it, names)| (("enum", &it.token), &names.name));
+        let moved = resources.chain(types).chain(functions).chain(enums).filter(|((kind, token), name)| {
             let usual = pascal_case(&token.name);
             **name != usual && !(*kind == "function" && **name == other_verb(&usual))
         });
         let moved = moved.map(|((kind, token), name)| format!("In Go, the {kind} `{}` is `{name}`.", token.name));
         let readers =
             self.resources.iter().zip(&self.readers).filter(|(name, it)| it.strip_prefix("Get") != Some(name));
-        moved.chain(readers.map(|(name, it)| format!("In Go, `{it}` reads an existing `{name}`."))).collect()
+        let constants = self.exceptions.iter().filter(|it| it.key.role == CONSTANT);
+        let constants = constants.filter_map(|it| Some(format!("In Go, {}", it.sentence(&it.key.token)?)));
+        moved.chain(readers.map(|(name, it)| format!("In Go, `{it}` reads an existing `{name}`."))).chain(constants).collect()
     }
 }
 
@@ -149,9 +175,23 @@ impl<'s> Taken<'s> {
         namer.assign(reader, namer.place(parent, "reader"), wish, |name| scope.claim(name, &["Resource"], ALONE));
     }
 
+    /// As in Pulumi's SDKs, a member that has a `_` is joined to the enum's name by another.
+    fn name_constants<'a: 's>(&mut self, namer: &mut Namer<'a>, it: &'a Enum, names: &mut EnumNames<'a>) {
+        for (member, slot) in it.members.iter().zip(&mut names.constants) {
+            let after = |start: &str| [start, if member.name.contains('_') { "_" } else { "" }, &member.name].concat();
+            let wish = Wish::new(after(&exported(&it.token.name))).instead(after(&names.name));
+            let place = Place::enumeration(&it.token.text, CONSTANT).member(&member.name);
+            namer.assign(slot, place, wish, |name| self.scope.claim_alone(name));
+        }
+    }
+
     fn name_function<'a: 's>(&mut self, namer: &mut Namer<'a>, at: usize, slot: &mut Cow<'a, str>) {
         let function = &namer.package.functions[at];
-        let endings = if function.properties.iter().any(|it| it.input) { FUNCTION } else { FUNCTION_WITHOUT_ARGUMENTS };
+        let endings = match function.value() {
+            Some(_) => FUNCTION_OF_VALUE,
+            None if function.properties.iter().any(|it| it.input) => FUNCTION,
+            None => FUNCTION_WITHOUT_ARGUMENTS,
+        };
         let wish = Wish::new(exported(&function.token.name));
         namer.assign(slot, namer.place(Parent::Function(at), "name"), wish, |name| {
             let name = if self.scope.is_free(&name, endings) { name } else { other_verb(&name).into() };

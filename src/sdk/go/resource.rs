@@ -74,6 +74,11 @@ impl<'a> Field<'a> {
     }
 }
 
+/// An input that was required keeps its type, which can be nil too.
+fn has_optional_type(input: &Property) -> bool {
+    !input.required_input && !input.was_required
+}
+
 fn write_struct<'a>(fields: impl Iterator<Item = Field<'a>>, out: &mut Output) -> Result<()> {
     TEMPLATES.stamp_all(
         "resource_field",
@@ -91,7 +96,6 @@ impl Go<'_> {
         let (name, members) = (&*self.names.of_struct(parent), self.members(parent));
         let inputs = || members.iter().filter(|it| it.property.input);
         let outputs = || members.iter().filter(|it| !is_provider || it.property.is_text_setting());
-        let output_is_optional = |it: &Property| if is_provider { !it.required_input } else { !it.required_output };
         let view = Resource {
             name,
             reader: index.map_or("", |index| &self.names.readers[index]),
@@ -100,13 +104,13 @@ impl Go<'_> {
             is_provider,
             required: inputs().filter(|it| it.property.required_input).map(|it| self.checked(it)).collect(),
             secret_inputs: inputs().filter(|it| it.property.secret).map(|it| self.checked(it)).collect(),
-            defaults: self.defaults(&members, |it| !it.required_input),
+            defaults: self.defaults(&members, has_optional_type),
             secret_outputs: outputs().filter(|it| it.property.secret).map(|it| quoted(&it.property.name)).collect(),
             aliases: resource.aliases.iter().map(|alias| quoted(alias)).collect(),
             collections: ["Array", "Map"].iter().filter(|_| !is_provider).map(|it| collection(name, "*", it)).collect(),
         };
-        let results = || outputs().map(|it| (it, output_is_optional(it.property)));
-        let arguments = || inputs().map(|it| (it, !it.property.required_input));
+        let results = || outputs().map(|it| (it, !it.property.required_output));
+        let arguments = || inputs().map(|it| (it, has_optional_type(it.property)));
         let state = || members.iter().map(|it| (it, true));
         let gaps: [Gap; 6] = [
             ("outputs", &|out| TEMPLATES.stamp_all("resource_field", results().map(|it| Field::output(self, it)), out)),
@@ -125,7 +129,7 @@ impl Go<'_> {
 
     fn checked<'m>(&self, member: &'m Member) -> Checked<'m> {
         let Member { name, property, .. } = member;
-        Checked { field: name, wire: &property.name, input: self.input_type(&property.ty, !property.required_input) }
+        Checked { field: name, wire: &property.name, input: self.input_type(&property.ty, has_optional_type(property)) }
     }
 
     fn resource_doc(&self, index: Option<usize>, name: &str) -> String {

@@ -18,6 +18,7 @@ struct File<'a, T> {
     /// The import path of the root package.
     root: &'a str,
     it: T,
+    has_types: bool,
 }
 
 #[derive(Serialize)]
@@ -71,13 +72,12 @@ struct Setting<'a> {
 impl Go<'_> {
     pub(super) fn render_function(&self, index: usize, types: &[TypeId], out: &mut Output) -> Result<()> {
         let function = &self.package.functions[index];
+        if function.signature.is_some() {
+            return self.render_provider_function(index, types, out);
+        }
         let name = &self.names.functions[index];
         let members = self.members(Parent::Function(index));
-        let (mut doc, mut deprecation) = (Comment::default(), Comment::default());
-        doc.markdown(&self.spelled(&function.doc));
-        if function.doc.is_empty() {
-            doc.markdown(&format!("{name} calls the function `{}`.", function.token));
-        }
+        let (mut doc, mut deprecation) = (self.function_doc(index), Comment::default());
         doc.deprecation(function.deprecation.as_deref());
         deprecation.deprecation(function.deprecation.as_deref());
         let defaults = self.defaults(&members, |it| !it.required_input);
@@ -96,6 +96,15 @@ impl Go<'_> {
             defaults,
         };
         self.render("function", &function.token.module, view, &[], types, out)
+    }
+
+    pub(super) fn function_doc(&self, index: usize) -> Comment {
+        let (function, mut doc) = (&self.package.functions[index], Comment::default());
+        doc.markdown(&self.spelled(&function.doc));
+        if function.doc.is_empty() {
+            doc.markdown(&format!("{} calls the function `{}`.", self.names.functions[index], function.token));
+        }
+        doc
     }
 
     pub(super) fn render_config(&self, out: &mut Output) -> Result<()> {
@@ -132,7 +141,7 @@ impl Go<'_> {
         types: &[TypeId],
         out: &mut Output,
     ) -> Result<()> {
-        let file = File { package: &self.folder(module).package, root: &self.root.import, it };
+        let file = File { package: &self.folder(module).package, root: &self.root.import, it, has_types: !types.is_empty() };
         let nested: [Gap; 2] = [
             ("objects", &|out| types.iter().try_for_each(|&id| self.write_object(id, out))),
             ("registrations", &|out| {
@@ -146,7 +155,8 @@ impl Go<'_> {
         let (parent, object) = (Parent::Type(id), &self.package[id]);
         let members = self.members(parent);
         let getters = if self.forms[id.0].pointer { self.names.members.pointer_getters.of(parent) } else { Vec::new() };
-        let is_optional = |property: &Property| !object.requires(property);
+        // One struct serves both directions, and an input that is nil is not sent, whatever its type.
+        let is_optional = |property: &Property| !object.promises(property);
         let view = Object {
             family: self.family(id),
             fields: members.iter().map(|it| it.input_and_output(self, is_optional(it.property))).collect(),

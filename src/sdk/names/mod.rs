@@ -20,7 +20,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 pub use self::compare::{Moved, keep, moved};
-pub use self::members::{Members, separate};
+pub use self::members::{Members, parameter_names, separate};
 pub use self::namer::{Exception, Namer, Place, Wish};
 
 /// By language.

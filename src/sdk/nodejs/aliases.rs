@@ -69,7 +69,7 @@ impl Node<'_> {
         };
         let modules = self.modules.iter().zip(&self.names.modules);
         let mut namespaces: Vec<_> =
-            modules.map(|(module, names)| namespace(&*names.identifier, module.owners().collect())).collect();
+            modules.map(|(module, names)| namespace(&*names.path, module.owners().collect())).collect();
         namespaces.push(namespace("config", vec![Owner::Config]));
         Aliases { side, has_fillers: namespaces.iter().any(|it| !it.fillers.is_empty()), namespaces }
     }

@@ -15,7 +15,7 @@ const INDENT: &str = "    ";
 
 #[derive(Serialize)]
 pub struct ResourceView<'a> {
-    root: &'static str,
+    root: &'a str,
     is_provider: bool,
     comment: String,
     /// The name that is exported.
@@ -37,7 +37,7 @@ pub struct ResourceView<'a> {
 
 #[derive(Serialize)]
 pub struct FunctionView<'a> {
-    root: &'static str,
+    root: &'a str,
     comment: String,
     plain: &'a str,
     lifted: &'a str,
@@ -64,16 +64,16 @@ struct Setting<'a> {
 }
 
 /// A table's entries. Empty lists are left out.
-struct Spec(Vec<String>);
+pub struct Spec(pub Vec<String>);
 
 impl Spec {
-    fn new(token: &str, name: &str, deprecation: Option<&str>) -> Self {
+    pub fn new(token: &str, name: &str, deprecation: Option<&str>) -> Self {
         let warning =
             deprecation.map(|message| format!("warning: {}", quoted(&format!("{name} is deprecated: {message}"))));
         Self([format!("token: {}", quoted(token))].into_iter().chain(warning).collect())
     }
 
-    fn list<S: AsRef<str>>(&mut self, key: &str, items: impl IntoIterator<Item = S>) {
+    pub fn list<S: AsRef<str>>(&mut self, key: &str, items: impl IntoIterator<Item = S>) {
         let list = quoted_list(items);
         if list != "[]" {
             self.0.push(format!("{key}: {list}"));

@@ -12,30 +12,44 @@ pub struct Identity {
     name: String,
     version: String,
     download_url: Option<String>,
+    has_enums: bool,
 }
 
 #[derive(Serialize)]
 pub struct Index<'a> {
     /// Empty for the root.
     folder: &'a str,
+    root: &'a str,
     files: Vec<File<'a>>,
-    /// Only the root has any.
+    /// All that are within this one, at any depth.
     modules: Vec<Submodule<'a>>,
+    has_enums: bool,
+    /// Whether `config` is among those modules.
+    has_config_module: bool,
 }
 
+/// Its `path` and `folder` start at the index that names it.
 #[derive(Serialize)]
 struct Submodule<'a> {
-    identifier: &'a str,
+    path: &'a str,
+    /// What the index imports it as.
+    alias: String,
     folder: &'a str,
-    files: Vec<File<'a>>,
+    is_child: bool,
+    /// The names of its types.
+    types: Vec<&'a str>,
 }
 
 /// What one file exports.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct File<'a> {
+    /// What the index imports it as, after a `$`.
     stem: &'a str,
-    class: Option<&'a str>,
+    /// From the module's folder, without a suffix.
+    path: String,
     values: Vec<&'a str>,
+    /// The values that are types too.
+    classes: Vec<&'a str>,
     interfaces: Vec<&'a str>,
 }
 
@@ -53,6 +67,7 @@ struct Listing<'a> {
     /// Each by its file, as are `functions`.
     resources: Vec<&'a str>,
     functions: Vec<&'a str>,
+    enums: Vec<&'a str>,
     /// Other names, each with its file.
     others: Vec<[&'a str; 2]>,
     /// Other tokens, quoted, each with its class.
@@ -68,58 +83,91 @@ impl Node<'_> {
             name: quoted(&meta.name),
             version: quoted(&meta.version.to_string()),
             download_url: meta.plugin_download_url.as_deref().map(quoted),
+            has_enums: self.has_enums[0],
         }
     }
 
+    /// The positions of the modules directly within one.
+    pub(super) fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+        self.descendants(parent).filter(move |&at| self.modules[at].parent == parent)
+    }
+
+    /// Those at any depth. They follow it in the list.
+    fn descendants(&self, outer: usize) -> impl Iterator<Item = usize> {
+        (outer + 1..self.modules.len()).take_while(move |&at| self.modules[at].parent >= outer)
+    }
+
     pub(super) fn index(&self, at: usize) -> Index<'_> {
-        let files = |module: &Module| module.owners().filter_map(|owner| self.file(owner)).collect();
-        let submodules = self.modules.iter().zip(&self.names.modules).skip(1).filter(|_| at == 0);
+        let own = &self.names.modules[at];
+        let submodule = |inner: usize| {
+            let names = &self.names.modules[inner];
+            let path = names.path[own.path.len()..].trim_start_matches('.');
+            Submodule {
+                path,
+                alias: format!("$${}", path.replace('.', "$")),
+                folder: &names.folder[own.folder.len()..],
+                is_child: self.modules[inner].parent == at,
+                types: self.files_of(inner).into_iter().flat_map(|it| [it.classes, it.interfaces]).flatten().collect(),
+            }
+        };
         Index {
-            folder: &self.names.modules[at].folder,
-            files: files(&self.modules[at]),
-            modules: submodules
-                .map(|(module, names)| Submodule {
-                    identifier: &names.identifier,
-                    folder: &names.folder,
-                    files: files(module),
-                })
-                .collect(),
+            folder: &own.folder,
+            root: own.root(),
+            files: self.files_of(at),
+            modules: self.descendants(at).map(submodule).collect(),
+            has_enums: self.has_enums[at],
+            has_config_module: self.children(at).any(|at| self.modules[at].is_config()),
         }
     }
 
     /// A resource called `Config` has the import path of the configuration in published SDKs, so that path has both.
     pub(super) fn config_index(&self) -> Index<'_> {
         let mut index = self.index(0);
-        index.files.retain(|file| file.class == Some("Config"));
+        index.files.retain(|file| file.classes.contains(&"Config") && !file.interfaces.is_empty());
+        index.files.iter_mut().for_each(|file| file.path.insert(0, '.'));
+        index.files.extend(self.modules.iter().position(Module::is_config).into_iter().flat_map(|at| self.files_of(at)));
         index
+    }
+
+    fn files_of(&self, at: usize) -> Vec<File<'_>> {
+        let (module, names) = (&self.modules[at], &self.names.modules[at]);
+        let values: Vec<_> = module.enums(self.package).map(|id| self.names.of_enum(id)).collect();
+        let enums = (!values.is_empty()).then(|| {
+            let path = format!("{}/{}", names.root(), names.enums_path());
+            File { stem: "$$enums", path, classes: values.clone(), values, interfaces: Vec::new() }
+        });
+        module.owners().filter_map(|owner| self.file(owner)).chain(enums).collect()
     }
 
     fn file(&self, owner: Owner) -> Option<File<'_>> {
         let stem = &self.names.file(owner)?.stem;
-        let names = match owner {
-            Owner::Function(at) => {
-                let names = &self.names.functions[at];
-                let interfaces = names.args.iter().flatten().chain([&names.result]).map(AsRef::as_ref).collect();
-                return Some(File { stem, class: None, values: vec![&names.plain, &names.lifted], interfaces });
-            }
-            Owner::Resource(at) => &self.names.resources[at],
-            Owner::Provider | Owner::Config => &self.names.provider,
-        };
-        let interfaces = [&*names.args, &names.state].into_iter().filter(|name| !name.is_empty()).collect();
-        Some(File { stem, class: Some(&names.class), values: vec![&names.class], interfaces })
+        let mut file = File { stem, path: format!("./{stem}"), ..File::default() };
+        if let Owner::Function(at) = owner {
+            let names = &self.names.functions[at];
+            file.values = vec![&names.plain, &names.lifted];
+            file.interfaces = names.args.iter().flatten().chain([&names.result]).map(AsRef::as_ref).collect();
+        } else {
+            let names = if let Owner::Resource(at) = owner { &self.names.resources[at] } else { &self.names.provider };
+            (file.values, file.classes) = (vec![&names.class], vec![&names.class]);
+            file.interfaces = vec![&names.args, &names.state];
+        }
+        file.interfaces.retain(|name| !name.is_empty());
+        Some(file)
     }
 
     pub(super) fn catalog(&self) -> Catalog<'_> {
         let mut modules: Vec<_> =
             self.modules.iter().enumerate().map(|(at, module)| self.listing(at, module)).collect();
         modules[0].others.push(["Provider", "provider"]);
-        modules[0].modules = vec![["config", "config/"], ["types", "types/"]];
-        modules[0].modules.extend(self.names.modules[1..].iter().map(|names| [&*names.identifier, &names.folder]));
+        modules[0].modules.splice(0..0, [["config", "config/"], ["types", "types/"]]);
         Catalog { modules }
     }
 
     fn listing<'a>(&'a self, at: usize, module: &'a Module) -> Listing<'a> {
+        let inner = self.children(at).filter(|&at| !self.modules[at].is_config()).map(|at| &self.names.modules[at]);
         let mut listing = Listing {
+            modules: inner.map(|names| [&*names.identifier, &names.folder]).collect(),
+            enums: module.enums(self.package).map(|id| self.names.of_enum(id)).collect(),
             folder: &self.names.modules[at].folder,
             module: module.name.to_ascii_lowercase(),
             ..Listing::default()

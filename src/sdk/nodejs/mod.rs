@@ -2,10 +2,12 @@
 
 mod aliases;
 mod entities;
+mod enums;
 mod indexes;
 mod manifest;
 mod names;
 mod program;
+mod signature;
 mod syntax;
 mod types;
 
@@ -82,7 +84,8 @@ impl Language for NodeLanguage {
 
     fn sdk<'a>(&self, Input { package, usage, namer }: Input<'a>) -> Box<dyn Sdk + 'a> {
         let modules = modules(package);
-        Box::new(Node { names: Names::new(namer, &usage, &modules), package, usage, modules })
+        let has_enums = enums::holders(package, &modules);
+        Box::new(Node { names: Names::new(namer, &usage, &modules), has_enums, package, usage, modules })
     }
 }
 
@@ -90,6 +93,8 @@ struct Node<'a> {
     package: &'a Package,
     usage: Arc<Usage>,
     modules: Vec<Module<'a>>,
+    /// By module: whether it, or one within it, has an enum.
+    has_enums: Vec<bool>,
     names: Names<'a>,
 }
 
@@ -100,6 +105,7 @@ enum Source {
     Catalog,
     Index(usize),
     Exports(usize),
+    Enums(usize),
     Owner(Owner),
     ConfigIndex,
     TypesIndex,
@@ -121,8 +127,11 @@ impl Node<'_> {
         ];
         for (at, module) in self.modules.iter().enumerate() {
             let folder = &self.names.modules[at].folder;
-            sources.push((format!("{folder}index"), Source::Index(at)));
-            sources.push((format!("{folder}_exports"), Source::Exports(at)));
+            if !module.is_config() {
+                sources.push((format!("{folder}index"), Source::Index(at)));
+                sources.push((format!("{folder}_exports"), Source::Exports(at)));
+            }
+            sources.extend(self.has_enums[at].then(|| (self.names.modules[at].enums_path(), Source::Enums(at))));
             sources.extend(module.owners().map(|owner| (self.names.path(owner), Source::Owner(owner))));
         }
         sources
@@ -134,6 +143,7 @@ impl Node<'_> {
             Source::Catalog => TEMPLATES.write("catalog.ts", &self.catalog(), out),
             Source::Index(module) => TEMPLATES.write("index.ts", &self.index(module), out),
             Source::Exports(module) => TEMPLATES.write("exports.ts", &self.index(module), out),
+            Source::Enums(module) => self.write_enums(module, out),
             Source::Owner(owner) => self.owner_file(owner, out),
             Source::ConfigIndex => TEMPLATES.write("config-index.ts", &self.config_index(), out),
             Source::TypesIndex => TEMPLATES.write("types-index.ts", &self.identity(), out),
@@ -147,6 +157,9 @@ impl Node<'_> {
             Owner::Config => TEMPLATES.write("config.ts", &self.config(), out)?,
             Owner::Provider => TEMPLATES.write("resource.ts", &self.resource(None), out)?,
             Owner::Resource(at) => TEMPLATES.write("resource.ts", &self.resource(Some(at)), out)?,
+            Owner::Function(at) if self.package.is_provider_function(owner) => {
+                TEMPLATES.write("provider-function.ts", &self.provider_function(at), out)?;
+            }
             Owner::Function(at) => TEMPLATES.write("function.ts", &self.function(at), out)?,
         }
         self.write_nested(owner, out)

@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 
 use super::syntax::{RESERVED, identifier, lower_leading};
-use crate::model::{Owner, Package, Parent, Property, Resource, TypeId, Usage, upper_first};
+use crate::model::{EnumId, Owner, Package, Parent, Property, Resource, TypeId, Usage, upper_first};
 use crate::sdk::file_names::FileNames;
-use crate::sdk::modules::Module;
+use crate::sdk::modules::{Module, depth, naming_rounds};
 use crate::sdk::names::{Exception, Name, Namer, Place, SubjectKind, Wish};
-use crate::sdk::scope::Scope;
+use crate::sdk::scope::{ALONE, Scope};
 
 const ROOT_FILES: [&str; 8] = ["index", "_exports", "_catalog", "utilities", "provider", "types", "config", "bin"];
 const MODULE_FILES: [&str; 2] = ["index", "_exports"];
+const CONFIG_FILES: [&str; 2] = ["index", "vars"];
 
 /// Members of Pulumi's base classes, which an output cannot redeclare.
 const INHERITED: [&str; 5] = ["constructor", "getProvider", "id", "urn", "terraformConfig"];
@@ -26,6 +27,7 @@ pub struct Names<'a> {
     pub functions: Vec<FunctionNames<'a>>,
     pub settings: Vec<Cow<'a, str>>,
     types: Vec<Cow<'a, str>>,
+    enums: Vec<Cow<'a, str>>,
     /// By type: the name of the form that takes Outputs, where a function's argument has one. Else empty.
     lifted_types: Vec<Cow<'a, str>>,
     pub exceptions: Vec<Exception>,
@@ -34,10 +36,27 @@ pub struct Names<'a> {
 /// All are empty for the root.
 #[derive(Clone, Default)]
 pub struct ModuleNames<'a> {
+    /// Its name in its parent.
     pub identifier: Cow<'a, str>,
     stem: Cow<'a, str>,
-    /// The stem and a `/`.
+    /// The identifiers that lead to it from the root, joined by dots.
+    pub path: String,
+    /// The stems that lead to it, each with a `/`.
     pub folder: String,
+    /// The way from that folder back to the root.
+    up: String,
+}
+
+impl ModuleNames<'_> {
+    /// The way from its folder to the root.
+    pub fn root(&self) -> &str {
+        if self.up.is_empty() { "." } else { &self.up }
+    }
+
+    /// The file of its enums, from the root and without a suffix.
+    pub fn enums_path(&self) -> String {
+        format!("types/enums/{}index", self.folder)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -59,6 +78,7 @@ pub struct FunctionNames<'a> {
     pub file: FileName<'a>,
     pub plain: Cow<'a, str>,
     pub lifted: Cow<'a, str>,
+    /// Empty where the result is no object.
     pub result: Cow<'a, str>,
     /// The arguments of the plain and of the lifted form, if there are any.
     pub args: Option<[Cow<'a, str>; 2]>,
@@ -75,6 +95,7 @@ impl Taken<'_> {
     fn new(module: &Module) -> Self {
         let (own, files): (&[&str], &[&str]) = match module.is_root() {
             true => (&["Provider", "ProviderArgs", "types", "config"], &ROOT_FILES),
+            false if module.is_config() => (&[], &CONFIG_FILES),
             false => (&[], &MODULE_FILES),
         };
         Self {
@@ -100,28 +121,44 @@ impl<'a> Names<'a> {
             functions: vec![FunctionNames::default(); package.functions.len()],
             settings: vec![Cow::default(); package.config.len()],
             types: vec![Cow::default(); package.types.len()],
+            enums: vec![Cow::default(); package.enums.len()],
             lifted_types: vec![Cow::default(); package.types.len()],
             exceptions: Vec::new(),
         };
         let mut taken: Vec<_> = modules.iter().map(Taken::new).collect();
-        let mut config_types = Scope::default();
-        let mut settings = Scope::reserving(RESERVED.into_iter().chain(["Config"]));
+        // The configuration shares the module `config`, if there is one.
+        let config = modules.iter().position(Module::is_config).unwrap_or(modules.len());
+        taken.push(Taken::new(&Module::default()));
+        taken[config].exports.take("Config", ALONE);
+        let rounds = naming_rounds(package, modules);
         namer.run(|namer| {
-            for (at, module) in modules.iter().enumerate().skip(1) {
-                names.name_module(namer, at, module, &mut taken[0]);
-                names.name_entities(namer, at, module, &mut taken[at]);
-            }
-            names.name_entities(namer, 0, &modules[0], &mut taken[0]);
-            for (module, taken) in modules.iter().zip(&mut taken) {
-                names.name_types(namer, usage, module.types(package), &mut taken.types);
-            }
-            names.name_types(namer, usage, package.config_types.iter().copied(), &mut config_types);
             for (setting, slot) in package.config.iter().zip(&mut names.settings) {
-                let place = namer.place(Parent::Config, SETTING).member(&setting.name);
-                namer.assign(slot, place, Wish::new(identifier(&setting.name)), |name| settings.claim_alone(name));
+                let (place, wish) = (namer.place(Parent::Config, SETTING).member(&setting.name), Wish::new(identifier(&setting.name)));
+                namer.assign(slot, place, wish, |name| taken[config].exports.claim_alone(name));
+            }
+            names.name_types(namer, usage, package.config_types.iter().copied(), &mut taken[config].types);
+            for (at, module) in modules.iter().enumerate().skip(1) {
+                names.name_module(namer, at, module, &mut taken[module.parent]);
+            }
+            for (at, module) in rounds.iter().flat_map(|modules| modules.iter().enumerate()) {
+                names.name_entities(namer, at, module, &mut taken[at]);
+                names.name_types(namer, usage, module.types(package), &mut taken[at].types);
+            }
+            for (module, taken) in modules.iter().zip(&mut taken) {
+                for id in module.enums(package) {
+                    let token = &package[id].token;
+                    let (place, wish) = (Place::enumeration(&token.text, "name"), Wish::new(upper_first(&token.name)));
+                    namer.assign(&mut names.enums[id.0], place, wish, |name| taken.exports.claim_alone(name));
+                }
             }
         });
-        names.modules[1..].iter_mut().for_each(|module| module.folder = format!("{}/", module.stem));
+        for (at, module) in modules.iter().enumerate().skip(1) {
+            let ModuleNames { path, folder, .. } = names.modules[module.parent].clone();
+            let own = &mut names.modules[at];
+            own.path = if path.is_empty() { own.identifier.to_string() } else { format!("{path}.{}", own.identifier) };
+            own.folder = format!("{folder}{}/", own.stem);
+            own.up = vec![".."; depth(module.name)].join("/");
+        }
         for (at, function) in package.functions.iter().enumerate().filter(|(at, _)| names.functions[*at].args.is_none())
         {
             for (role, suffix) in FUNCTION_ARGS {
@@ -132,11 +169,14 @@ impl<'a> Names<'a> {
         Self { exceptions: namer.finish(), ..names }
     }
 
-    fn name_module(&mut self, namer: &mut Namer<'a>, at: usize, module: &Module<'a>, root: &mut Taken<'a>) {
+    fn name_module(&mut self, namer: &mut Namer<'a>, at: usize, module: &Module<'a>, parent: &mut Taken<'a>) {
         let ModuleNames { identifier, stem, .. } = &mut self.modules[at];
-        let wish = || Wish::new(module.name.to_ascii_lowercase());
-        namer.assign(identifier, Place::module(module.name, "name"), wish(), |name| root.exports.claim_alone(name));
-        namer.assign(stem, Place::module(module.name, FILE), wish(), |name| root.files.claim(&name).into());
+        if module.is_config() {
+            (*identifier, *stem) = (module.name.into(), module.name.into());
+        }
+        let wish = || Wish::new(module.last_level().to_ascii_lowercase());
+        namer.assign(identifier, Place::module(module.name, "name"), wish(), |name| parent.exports.claim_alone(name));
+        namer.assign(stem, Place::module(module.name, FILE), wish(), |name| parent.files.claim(&name).into());
     }
 
     /// Classes and functions come first, so that a name derived from one never displaces another.
@@ -174,7 +214,9 @@ impl<'a> Names<'a> {
             let usual = lower_leading(&package.token(parent).name);
             let titled = |suffix| derived(&upper_first(&usual), &upper_first(&names.plain), suffix);
             export(namer, &mut names.lifted, parent, "output-form", derived(&usual, &names.plain, "Output"));
-            export(namer, &mut names.result, parent, "result", titled("Result"));
+            if package.functions[at].value().is_none() {
+                export(namer, &mut names.result, parent, "result", titled("Result"));
+            }
             if package.properties(parent).iter().any(|property| property.input) {
                 for (slot, (role, suffix)) in names.args.get_or_insert_default().iter_mut().zip(FUNCTION_ARGS) {
                     export(namer, slot, parent, role, titled(suffix));
@@ -240,8 +282,12 @@ impl<'a> Names<'a> {
     }
 
     /// The way from the owner's file to the root.
-    pub fn root_from(&self, owner: Owner) -> &'static str {
-        if self.file(owner).is_some_and(|file| file.module == 0) { "." } else { ".." }
+    pub fn root_from(&self, owner: Owner) -> &str {
+        self.file(owner).map_or("..", |file| self.modules[file.module].root())
+    }
+
+    pub fn of_enum(&self, id: EnumId) -> &str {
+        &self.enums[id.0]
     }
 
     pub fn of_type(&self, id: TypeId) -> &str {

@@ -248,7 +248,7 @@ impl Node<'_> {
                 (&self.names.provider.file, &self.names.provider.class)
             }
         };
-        match &*self.names.modules[file.module].identifier {
+        match &*self.names.modules[file.module].path {
             "" => name.to_string(),
             module => format!("{module}.{name}"),
         }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::syntax::{key, property_comment};
 use super::{Node, TEMPLATES};
 use crate::error::Result;
-use crate::model::{ObjectType, Owner, Property, Type, TypeId};
+use crate::model::{EnumId, ObjectType, Owner, Property, Type, TypeId};
 use crate::plan::Output;
 use crate::templates::Gap;
 
@@ -80,20 +80,21 @@ impl Node<'_> {
     ) -> String {
         let mut out = String::with_capacity(prefix.len() + property.name.len() + 64);
         out.extend([prefix, &key(&property.name), if required { ": " } else { "?: " }]);
-        self.push_type(&mut out, from, &property.ty, form, required);
+        let choices = property.choices.filter(|_| form != Form::Output);
+        self.push_type(&mut out, from, (&property.ty, choices), form, required);
         out
     }
 
     pub(super) fn output_type(&self, from: Owner, ty: &Type, required: bool) -> String {
         let mut out = String::new();
-        self.push_type(&mut out, from, ty, Form::Output, true);
+        self.push_type(&mut out, from, (ty, None), Form::Output, true);
         if !required && *ty != Type::Any {
             out.push_str(" | undefined");
         }
         out
     }
 
-    fn push_type(&self, out: &mut String, from: Owner, ty: &Type, form: Form, required: bool) {
+    fn push_type(&self, out: &mut String, from: Owner, (ty, choices): (&Type, Option<EnumId>), form: Form, required: bool) {
         let wrapped = form == Form::Input && *ty != Type::Any;
         if wrapped {
             out.push_str("pulumi.Input<");
@@ -101,15 +102,23 @@ impl Node<'_> {
         match ty {
             Type::Bool => out.push_str("boolean"),
             Type::Integer | Type::Number => out.push_str("number"),
-            Type::String => out.push_str("string"),
+            Type::String => {
+                out.push_str("string");
+                if let Some((id, file)) = choices.zip(self.names.file(from)) {
+                    let path = self.names.modules[file.module].enums_path();
+                    out.extend([" | import(\"", self.names.root_from(from), "/", &path, "\").", self.names.of_enum(id)]);
+                }
+            }
             Type::Any => out.push_str("any"),
             Type::List(element) => {
-                self.push_type(out, from, element, form, true);
-                out.push_str("[]");
+                let is_union = choices.is_some() && form == Form::Plain;
+                out.extend(is_union.then_some("("));
+                self.push_type(out, from, (element, choices), form, true);
+                out.push_str(if is_union { ")[]" } else { "[]" });
             }
             Type::Map(element) => {
                 out.push_str("{ [key: string]: ");
-                self.push_type(out, from, element, form, true);
+                self.push_type(out, from, (element, choices), form, true);
                 out.push_str(" }");
             }
             Type::Object(id) => self.push_reference(out, from, *id, form),

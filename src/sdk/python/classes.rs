@@ -76,21 +76,26 @@ impl File<'_> {
         let fields = names.members(Parent::Type(id));
         let members: Vec<_> =
             fields.iter().map(|field| Member::new(field, package[id].requires(field.property))).collect();
+        // The two sides differ only where an input was once required.
+        let promised: Vec<_> = (members.iter().any(|it| it.field.property.was_required))
+            .then(|| fields.iter().map(|field| Member::new(field, package[id].promises(field.property))).collect())
+            .unwrap_or_default();
+        let outputs = required_first(if promised.is_empty() { &members } else { &promised });
         let members = required_first(&members);
         let is_input = self.sdk.usage.is_input(id);
         Nested {
             typing: self.typing,
             input: is_input.then(|| self.input_class(format!("{}Args", names.input(id)), &members)),
             entries: members.iter().filter(|_| is_input).map(|member| self.entry(member)).collect(),
-            output: self.sdk.usage.is_output(id).then(|| self.output_class(names.output_class(id), &members)),
+            output: self.sdk.usage.is_output(id).then(|| self.output_class(names.output_class(id), &outputs)),
         }
     }
 
     pub fn input_class(&self, name: String, members: &[&Member]) -> Class {
-        let attribute = |m: &&Member| m.attribute(|out| self.push_attribute(out, &m.field.property.ty, m.required));
+        let attribute = |m: &&Member| m.attribute(|out| self.push_attribute(out, m.field.property, m.required));
         let parameter = |m: &&Member| {
             parameter(&m.field.name, m.is_demanded(), |out| {
-                self.push_input(out, &m.field.property.ty, Object::Class, m.is_demanded())
+                self.push_input(out, m.field.property, Object::Class, m.is_demanded())
             })
         };
         Class {
@@ -104,7 +109,7 @@ impl File<'_> {
     fn entry(&self, member: &Member) -> String {
         member.attribute(|out| {
             wrap(out, !member.is_demanded(), [self.typing, "NotRequired["], |out| {
-                self.push_input(out, &member.field.property.ty, Object::Dict, member.is_demanded());
+                self.push_input(out, member.field.property, Object::Dict, member.is_demanded());
             });
         })
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::TEMPLATES;
 use super::classes::{Class, Member, class_options, defaults, parameter, required_first, wire_names};
+use super::fields::Field;
 use super::positions::Signature;
 use super::syntax::{escaped, spell};
 use super::types::{File, Header, Object, wrap};
@@ -59,6 +60,9 @@ pub struct FunctionView<'a> {
     parameters: Vec<Option<String>>,
     lifted_parameters: Vec<Option<String>>,
     parameter_docs: Vec<String>,
+    /// The type of a result that is no object.
+    value: Option<String>,
+    synonyms: &'a [String],
 }
 
 impl<'a> File<'a> {
@@ -109,7 +113,7 @@ impl<'a> File<'a> {
 
     fn state_class(&self, class: &str, computed: &[&Member]) -> Class {
         let attribute = |member: &&Member| {
-            parameter(&member.field.name, true, |out| self.push_attribute(out, &member.field.property.ty, false))
+            parameter(&member.field.name, true, |out| self.push_attribute(out, member.field.property, false))
         };
         Class {
             name: format!("_{class}State"),
@@ -138,10 +142,10 @@ impl<'a> File<'a> {
         given.map(|(keyword, value)| format!("{keyword}={value}")).collect()
     }
 
-    /// Every keyword of a constructor or function may be left out, as far as its signature goes.
+    /// Every keyword of a constructor may be left out, as far as its signature goes.
     fn keyword(&self, member: &Member) -> String {
         parameter(member.field.parameter(), false, |out| {
-            self.push_input(out, &member.field.property.ty, Object::Either, false)
+            self.push_input(out, member.field.property, Object::Either, false)
         })
     }
 
@@ -164,7 +168,9 @@ impl<'a> File<'a> {
         let order = |signature| self.sdk.names.positions.order(Parent::Function(at), signature).into_iter();
         let members: Vec<_> = fields.iter().map(|field| Member::new(field, field.property.required_output)).collect();
         let members: Vec<_> = members.iter().collect();
-        let arguments: Vec<_> = members.iter().copied().filter(|member| member.field.property.input).collect();
+        let positional = Field::parameters(function.parameters());
+        let positional: Vec<_> = positional.iter().map(|it| Member::new(it, it.property.required_input)).collect();
+        let arguments: Vec<_> = members.iter().copied().filter(|it| it.field.property.input).chain(&positional).collect();
         let named = || arguments.iter().map(|member| (member.field.parameter(), member.field.property));
         let mut spec = vec![quoted(&function.token.text)];
         spec.extend([&names.plain, &names.result, &names.awaitable].map(ToString::to_string));
@@ -173,14 +179,23 @@ impl<'a> File<'a> {
                 .into_iter()
                 .flatten(),
         );
-        let lifted = |member: &Member| {
-            let property = member.field.property;
-            parameter(member.field.parameter(), false, |out| {
-                wrap(out, property.ty != Type::Any, ["pulumi.", "Input["], |out| {
-                    self.push_input(out, &property.ty, Object::Either, false)
-                });
-            })
+        let parameters = |lifted: bool| {
+            let declared = |member: &Member, required| {
+                let property = member.field.property;
+                parameter(member.field.parameter(), required, |out| {
+                    wrap(out, lifted && property.ty != Type::Any, ["pulumi.", "Input["], |out| {
+                        self.push_input(out, property, Object::Either, required)
+                    });
+                })
+            };
+            let keywords = order(Signature::Call).map(|at| at.map(|at| declared(members[at], false)));
+            positional.iter().map(|it| Some(declared(it, it.required))).chain(keywords).collect()
         };
+        let value = function.value().map(|value| {
+            let mut ty = String::new();
+            self.push_output(&mut ty, &value.ty, value.required_output);
+            ty
+        });
         let doc = with_deprecation(function.doc.spelled(spell), "Deprecated:", function.deprecation.as_deref());
         FunctionView {
             header: self.header(),
@@ -190,8 +205,10 @@ impl<'a> File<'a> {
             doc: escaped(&doc, "    "),
             result: self.result_class(&names.result, &members, order(Signature::Result).flatten()),
             spec,
-            parameters: order(Signature::Call).map(|at| at.map(|at| self.keyword(members[at]))).collect(),
-            lifted_parameters: order(Signature::Call).map(|at| at.map(|at| lifted(members[at]))).collect(),
+            parameters: parameters(false),
+            lifted_parameters: parameters(true),
+            value,
+            synonyms: &names.synonyms,
             parameter_docs: parameter_docs(&arguments, "    "),
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::syntax::{is_camel_of, snake};
 use crate::model::{Package, Parent, Property};
-use crate::sdk::names::{Key, Members, Name, Namer, separate};
+use crate::sdk::names::{Key, Members, Name, Namer, parameter_names, separate};
 
 /// What the body of every class and function refers to.
 const ALWAYS_TAKEN: [&str; 4] = ["pulumi", "_builtins", "_typing", "_utilities"];
@@ -25,7 +25,13 @@ pub struct Field<'a> {
     parameter: Option<String>,
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    /// The parameters of a provider function.
+    pub fn parameters(parameters: &'a [Property]) -> Vec<Self> {
+        let names = parameter_names(parameters, snake, |name| name == "opts" || ALWAYS_TAKEN.contains(&name));
+        parameters.iter().zip(names).map(|(property, name)| Self { property, name, parameter: None }).collect()
+    }
+
     pub fn parameter(&self) -> &str {
         self.parameter.as_deref().unwrap_or(&self.name)
     }

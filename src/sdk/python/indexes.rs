@@ -6,7 +6,7 @@ use super::Python;
 use super::classes::fallback;
 use super::syntax::describe;
 use crate::model::{Owner, Parent, Type};
-use crate::sdk::modules::Module;
+use crate::sdk::modules::{Module, depth};
 use crate::sdk::text::{quoted, setting_kind};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -26,7 +26,7 @@ pub struct Identity {
 
 #[derive(Serialize)]
 pub struct Index<'a> {
-    root: &'static str,
+    root: String,
     exported: Exported,
     files: Vec<Exports<'a>>,
     /// The modules within this one.
@@ -83,9 +83,11 @@ impl Python<'_> {
 
     pub(super) fn index(&self, at: usize, exported: Exported) -> Index<'_> {
         let module = &self.modules[at];
-        let files = module.owners().map(|owner| self.exports(owner, exported));
+        let names = if exported == Exported::Entities { self.enum_names(module) } else { Vec::new() };
+        let enums = Exports { stem: "_enums", names, displaced: Vec::new() };
+        let files = module.owners().map(|owner| self.exports(owner, exported)).chain([enums]);
         let mut index = Index {
-            root: if module.is_root() { "." } else { ".." },
+            root: ".".repeat(depth(module.name) + 1),
             exported,
             files: files.filter(|file| !file.names.is_empty() || !file.displaced.is_empty()).collect(),
             modules: Vec::new(),
@@ -98,9 +100,11 @@ impl Python<'_> {
             index.modules.extend(indexes.contains(&Exported::Outputs).then_some("outputs"));
             if module.is_root() {
                 index.modules.push("config");
-                index.modules.extend(self.names.modules[1..].iter().map(AsRef::as_ref));
                 index.classes = self.classes();
             }
+            let others = self.modules.iter().zip(&self.names.modules).skip(at + 1);
+            let within = others.take_while(|(it, _)| it.parent >= at).filter(|(it, _)| it.parent == at && !it.is_config());
+            index.modules.extend(within.filter_map(|(_, path)| path.rsplit('.').next()));
         }
         index
     }

@@ -9,7 +9,7 @@ use crate::templates::GENERATED;
 
 pub fn pyproject(meta: &Metadata, modules: &[Cow<str>]) -> Result<Vec<u8>> {
     let package = meta.python_package.as_str();
-    let inner = ["config"].into_iter().chain(modules.iter().map(AsRef::as_ref));
+    let inner = ["config"].into_iter().chain(modules.iter().map(AsRef::as_ref).filter(|name| *name != "config"));
     let packages: Vec<_> =
         [package.to_owned()].into_iter().chain(inner.map(|name| format!("{package}.{name}"))).collect();
     let authors: Vec<_> = meta.publisher.iter().map(|name| toml::toml! { name = (one_line(name)) }).collect();

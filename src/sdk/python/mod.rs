@@ -2,6 +2,7 @@
 
 mod classes;
 mod entities;
+mod enums;
 mod fields;
 mod indexes;
 mod manifest;
@@ -100,7 +101,21 @@ impl Python<'_> {
         }
         let types = self.package.types_of(owner).iter();
         TEMPLATES.stamp_all("nested.py", types.map(|&id| file.nested(id)), out)?;
+        if let Some(module) = self.config_module().filter(|_| owner == Owner::Config) {
+            TEMPLATES.write("imports.py", &self.index(module, Exported::Outputs), out)?;
+        }
         file.shared_types().map_or(Ok(()), |imports| TEMPLATES.write("shared.py", &imports, out))
+    }
+
+    /// The position of the module that shares its folder with the configuration, if there is one.
+    fn config_module(&self) -> Option<usize> {
+        self.modules.iter().position(Module::is_config)
+    }
+
+    /// The settings, and then the names of that module.
+    fn config_index(&self, template: &str, out: &mut Output) -> Result<()> {
+        TEMPLATES.write(template, &self.config(), out)?;
+        self.config_module().map_or(Ok(()), |at| TEMPLATES.write("imports.py", &self.index(at, Exported::Entities), out))
     }
 
     fn readme(&self) -> Result<Vec<u8>> {
@@ -110,7 +125,10 @@ impl Python<'_> {
 
     fn module_files<'s>(&'s self, at: usize, module: &'s Module, files: &mut Vec<PlannedFile<'s>>) {
         let path = |name: &str| self.path(&self.names.modules[at], name);
-        for exported in self.indexes(module) {
+        if module.enums(self.package).next().is_some() {
+            files.push(PlannedFile::streamed(path("_enums.py"), move |out| self.write_enums(module, out)));
+        }
+        for exported in self.indexes(module).into_iter().filter(|&it| it == Exported::Inputs || !module.is_config()) {
             let stem = match exported {
                 Exported::Entities => "__init__",
                 Exported::Inputs => "_inputs",
@@ -131,7 +149,7 @@ impl Python<'_> {
     /// `module` is empty for the root.
     fn path(&self, module: &str, name: &str) -> String {
         let slash = if module.is_empty() { "" } else { "/" };
-        format!("sdk/python/{}/{module}{slash}{name}", self.package.meta.python_package)
+        format!("sdk/python/{}/{}{slash}{name}", self.package.meta.python_package, module.replace('.', "/"))
     }
 }
 
@@ -147,12 +165,8 @@ impl Sdk for Python<'_> {
             PlannedFile::generated(self.path("", "_utilities.py"), || {
                 TEMPLATES.render("utilities.py", &self.identity())
             }),
-            PlannedFile::generated(self.path("config", "__init__.py"), || {
-                TEMPLATES.render("config.py", &self.config())
-            }),
-            PlannedFile::generated(self.path("config", "__init__.pyi"), || {
-                TEMPLATES.render("config.pyi", &self.config())
-            }),
+            PlannedFile::streamed(self.path("config", "__init__.py"), |out| self.config_index("config.py", out)),
+            PlannedFile::streamed(self.path("config", "__init__.pyi"), |out| self.config_index("config.pyi", out)),
             PlannedFile::streamed(self.path("config", "outputs.py"), |out| self.owner_file(Owner::Config, out)),
         ];
         for (at, module) in self.modules.iter().enumerate() {

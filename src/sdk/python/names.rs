@@ -6,16 +6,16 @@ use ahash::HashMap;
 
 use super::fields::{Field, FieldNames};
 use super::positions::Positions;
-use super::syntax::snake;
-use crate::model::{Owner, Package, Parent, TypeId, Usage, upper_first};
+use super::syntax::{published_function, snake};
+use crate::model::{EnumId, Owner, Package, Parent, TypeId, Usage, upper_first};
 use crate::sdk::file_names::FileNames;
-use crate::sdk::modules::Module;
+use crate::sdk::modules::{Module, naming_rounds};
 use crate::sdk::names::{Exception, Key, Name, Namer, Place, Wish};
-use crate::sdk::scope::{Endings, Scope};
+use crate::sdk::scope::{ALONE, Endings, Scope};
 
 const CONSTANTS: [&str; 3] = ["False", "None", "True"];
 const MODULE_NAMES: [&str; 7] = ["outputs", "pulumi", "_inputs", "_builtins", "_typing", "_utilities", "_SPEC"];
-const MODULE_FILES: [&str; 4] = ["__init__", "_inputs", "outputs", "_utilities"];
+const MODULE_FILES: [&str; 5] = ["__init__", "_enums", "_inputs", "outputs", "_utilities"];
 
 /// An input is a class and a typed dict.
 const INPUT: Endings = "Args ArgsDict";
@@ -24,7 +24,7 @@ const FILE: &str = "file";
 const ARGS: &str = "args";
 
 pub struct Names<'a> {
-    /// Folders, and so identifiers. The root's is empty.
+    /// The way to each from the root, with a dot between its folders. The root's is empty.
     pub modules: Vec<Cow<'a, str>>,
     pub provider: ResourceNames<'a>,
     pub resources: Vec<ResourceNames<'a>>,
@@ -33,6 +33,7 @@ pub struct Names<'a> {
     inputs: Vec<Cow<'a, str>>,
     /// By type: its name in `outputs`.
     outputs: Vec<Cow<'a, str>>,
+    enums: Vec<Cow<'a, str>>,
     /// Output classes whose own file has another use for their name.
     displaced: HashMap<TypeId, String>,
     fields: FieldNames<'a>,
@@ -54,8 +55,11 @@ pub struct FunctionNames<'a> {
     pub stem: Cow<'a, str>,
     pub plain: Cow<'a, str>,
     pub lifted: Cow<'a, str>,
+    /// Both are private where the result is no object.
     pub result: Cow<'a, str>,
     pub awaitable: Cow<'a, str>,
+    /// Further names of the plain and of the lifted form, which published SDKs have.
+    pub synonyms: Vec<String>,
 }
 
 /// `Name` of `NameArgs` and of `NameArgsDict`.
@@ -92,35 +96,63 @@ impl<'a> Names<'a> {
             functions: vec![FunctionNames::default(); package.functions.len()],
             inputs: vec![Cow::default(); package.types.len()],
             outputs: vec![Cow::default(); package.types.len()],
+            enums: vec![Cow::default(); package.enums.len()],
             displaced: HashMap::default(),
             fields: FieldNames::new(&namer),
             positions: Positions::new(&namer),
             exceptions: Vec::new(),
         };
         let mut taken: Vec<_> = modules.iter().map(|module| Taken::new(module.is_root())).collect();
-        let mut config = Taken::new(false);
-        let config_types = || package.config_types.iter().copied();
+        // The configuration shares the module `config`, if there is one.
+        let config = modules.iter().position(Module::is_config).unwrap_or(modules.len());
+        taken.push(Taken::new(false));
+        for setting in names.members(Parent::Config) {
+            taken[config].files.claim(&setting.name);
+            taken[config].exports.take(setting.name, ALONE);
+        }
+        let rounds = naming_rounds(package, modules);
         namer.run(|namer| {
+            names.name_outputs(namer, package.config_types.iter().copied(), &mut taken[config]);
             for (at, module) in modules.iter().enumerate().skip(1) {
-                let wish = Wish::new(snake(&module.name.to_ascii_lowercase()));
-                namer.assign(&mut names.modules[at], Place::module(module.name, FILE), wish, |name| {
-                    let folder = taken[0].files.claim(&name);
-                    taken[0].exports.claim_alone(folder.clone().into());
-                    folder.into()
-                });
+                names.name_module(namer, at, module, &mut taken[module.parent]);
+            }
+            for (at, module) in rounds.iter().flat_map(|modules| modules.iter().enumerate()) {
                 names.name_entities(namer, at, module, &mut taken[at]);
+                names.name_inputs(namer, usage, module, &mut taken[at].exports);
+                names.name_outputs(namer, module.types(package).filter(|&id| usage.is_output(id)), &mut taken[at]);
             }
-            names.name_entities(namer, 0, &modules[0], &mut taken[0]);
             for (module, taken) in modules.iter().zip(&mut taken) {
-                names.name_inputs(namer, usage, module, &mut taken.exports);
-                names.name_outputs(namer, module.types(package).filter(|&id| usage.is_output(id)), taken);
+                for id in module.enums(package) {
+                    let token = &package[id].token;
+                    let (place, wish) = (Place::enumeration(&token.text, "name"), Wish::new(upper_first(&token.name)));
+                    namer.assign(&mut names.enums[id.0], place, wish, |name| taken.exports.claim_alone(name));
+                }
             }
-            names.name_outputs(namer, config_types(), &mut config);
         });
-        for (module, taken) in modules.iter().zip(&mut taken) {
+        for (at, (module, taken)) in modules.iter().zip(&mut taken).enumerate() {
+            if module.parent > 0 {
+                names.modules[at] = format!("{}.{}", names.modules[module.parent], names.modules[at]).into();
+            }
+            for &function in &module.functions {
+                let published = published_function(&package.functions[function].token.name).into_iter();
+                let both = published.flat_map(|name| [name.clone(), name + "_output"]);
+                names.functions[function].synonyms = both.map(|it| taken.exports.claim_alone(it.into()).into()).collect();
+            }
             names.displace_outputs(package, module.types(package).filter(|&id| usage.is_output(id)), taken);
         }
         Self { exceptions: namer.finish(), ..names }
+    }
+
+    fn name_module(&mut self, namer: &mut Namer<'a>, at: usize, module: &Module<'a>, parent: &mut Taken<'a>) {
+        if module.is_config() {
+            self.modules[at] = module.name.into();
+        }
+        let wish = Wish::new(snake(&module.last_level().to_ascii_lowercase()));
+        namer.assign(&mut self.modules[at], Place::module(module.name, FILE), wish, |name| {
+            let folder = parent.files.claim(&name);
+            parent.exports.claim_alone(folder.clone().into());
+            folder.into()
+        });
     }
 
     /// Classes and functions come first, so that a name derived from one never displaces another.
@@ -151,6 +183,9 @@ impl<'a> Names<'a> {
             let name = &package.token(parent).name;
             let lifted = Wish::new(snake(name) + "_output").instead(format!("{}_output", names.plain));
             export(namer, &mut names.lifted, parent, "output-form", lifted);
+            if package.functions[function].value().is_some() {
+                (names.result, names.awaitable) = ("_Result".into(), "_Awaitable".into());
+            }
             let result = format!("{}Result", upper_first(name));
             let awaitable = Wish::new(format!("Awaitable{result}"));
             export(namer, &mut names.result, parent, "result", Wish::new(result));
@@ -251,9 +286,15 @@ impl<'a> Names<'a> {
             Owner::Resource(at) => vec![&self.resources[at].class, &self.resources[at].args],
             Owner::Function(at) => {
                 let names = &self.functions[at];
-                vec![&names.plain, &names.lifted, &names.result, &names.awaitable]
+                let classes = [&names.result, &names.awaitable].into_iter().filter(|name| !name.starts_with('_'));
+                let own = [&names.plain, &names.lifted].into_iter().chain(classes).map(AsRef::as_ref);
+                own.chain(names.synonyms.iter().map(String::as_str)).collect()
             }
         }
+    }
+
+    pub fn enumeration(&self, id: EnumId) -> &str {
+        &self.enums[id.0]
     }
 
     pub fn input(&self, id: TypeId) -> &str {

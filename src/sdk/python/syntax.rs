@@ -1,6 +1,6 @@
 //! How Python spells names and docstrings.
 
-use crate::model::{Mention, Property};
+use crate::model::{Mention, Property, upper_first};
 use crate::sdk::markdown::with_deprecation;
 use crate::sdk::text::{is_invisible, plain_length, push_escape};
 
@@ -50,6 +50,12 @@ pub fn snake(name: &str) -> String {
         out.push('_');
     }
     out
+}
+
+/// What published SDKs call a function, where that is not its snake_case.
+pub fn published_function(name: &str) -> Option<String> {
+    let name = upper_first(name);
+    SPLIT_BEFORE_S.contains(&&*name).then(|| snake(&name))
 }
 
 /// Whether `wire` is the camelCase of `name`, which is what `_utilities.py` assumes unless it is told otherwise.

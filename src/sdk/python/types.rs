@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::Python;
-use crate::model::{Owner, Property, Type, TypeId};
+use crate::model::{EnumId, Owner, Property, Type, TypeId};
+use crate::sdk::modules::depth;
 
 /// A file that defines one of these reaches them all through `_typing`.
 const TYPING: [&str; 10] = [
@@ -41,7 +42,8 @@ pub struct File<'a> {
 #[derive(Serialize)]
 pub struct Header {
     /// The dots that lead to the package's root.
-    root: &'static str,
+    root: String,
+    has_enums: bool,
     typing: &'static str,
     exports: Vec<String>,
 }
@@ -60,18 +62,20 @@ impl<'a> File<'a> {
 
     pub fn header(&self) -> Header {
         let package = self.sdk.package;
-        let in_root = match self.owner {
-            Owner::Config => false,
-            Owner::Provider => true,
-            Owner::Resource(at) => package.resources[at].token.is_root(),
-            Owner::Function(at) => package.functions[at].token.is_root(),
-        };
+        let depth = if self.owner == Owner::Config { 1 } else { depth(&package.token(self.owner.into()).module) };
+        let nested = package.types_of(self.owner).iter().flat_map(|&id| &package[id].properties);
         let exports = match self.owner {
-            Owner::Config => package.config_types.iter().map(|&id| self.sdk.names.output(id)).collect(),
+            Owner::Config => {
+                let beside = self.sdk.config_module().into_iter().flat_map(|at| self.sdk.modules[at].types(package));
+                let outputs = package.config_types.iter().copied().chain(beside).filter(|&id| self.sdk.usage.is_output(id));
+                outputs.map(|id| self.sdk.names.output(id)).collect()
+            }
             Owner::Provider | Owner::Resource(_) | Owner::Function(_) => self.sdk.names.exports(self.owner),
         };
         Header {
-            root: if in_root { "." } else { ".." },
+            root: ".".repeat(depth + 1),
+            has_enums: !package.enums.is_empty()
+                && package.properties(self.owner.into()).iter().chain(nested).any(|it| it.choices.is_some()),
             typing: self.typing,
             exports: exports.into_iter().map(str::to_owned).collect(),
         }
@@ -88,7 +92,8 @@ impl<'a> File<'a> {
         };
         let nested = package.types_of(self.owner).iter().flat_map(|&id| &package[id].properties);
         let mut imports = BTreeSet::new();
-        for id in own.iter().chain(nested).filter_map(|property| property.ty.object()) {
+        let parameters = if let Owner::Function(at) = self.owner { package.functions[at].parameters() } else { &[] };
+        for id in own.iter().chain(parameters).chain(nested).filter_map(|property| property.ty.object()) {
             if package[id].owner == self.owner {
                 continue;
             }
@@ -109,43 +114,46 @@ impl<'a> File<'a> {
     }
 
     /// Pulumi reads these annotations at run time, and every version of it knows `Optional[Input[T]]`.
-    pub fn push_attribute(&self, out: &mut String, ty: &Type, required: bool) {
-        self.optional(out, !required, |out| self.push(out, ty, Object::Class, self.lifts()));
+    pub fn push_attribute(&self, out: &mut String, property: &Property, required: bool) {
+        self.optional(out, !required, |out| self.push(out, (&property.ty, property.choices), Object::Class, self.lifts()));
     }
 
     /// An optional input also takes an Output of `None`.
-    pub fn push_input(&self, out: &mut String, ty: &Type, object: Object, required: bool) {
-        let lifted = self.lifts() && *ty != Type::Any;
+    pub fn push_input(&self, out: &mut String, property: &Property, object: Object, required: bool) {
+        let (ty, lifted) = ((&property.ty, property.choices), self.lifts() && property.ty != Type::Any);
         wrap(out, lifted, ["pulumi.", "Input["], |out| {
             self.optional(out, !required, |out| self.push_bare(out, ty, object, self.lifts()));
         });
     }
 
     pub fn push_output(&self, out: &mut String, ty: &Type, required: bool) {
-        self.optional(out, !required, |out| self.push(out, ty, Object::Output, false));
+        self.optional(out, !required, |out| self.push(out, (ty, None), Object::Output, false));
     }
 
     fn optional(&self, out: &mut String, optional: bool, inner: impl FnOnce(&mut String)) {
         wrap(out, optional, [self.typing, "Optional["], inner);
     }
 
-    fn push(&self, out: &mut String, ty: &Type, object: Object, lifted: bool) {
-        wrap(out, lifted && *ty != Type::Any, ["pulumi.", "Input["], |out| self.push_bare(out, ty, object, lifted));
+    fn push(&self, out: &mut String, ty: (&Type, Option<EnumId>), object: Object, lifted: bool) {
+        wrap(out, lifted && *ty.0 != Type::Any, ["pulumi.", "Input["], |out| self.push_bare(out, ty, object, lifted));
     }
 
-    fn push_bare(&self, out: &mut String, ty: &Type, object: Object, lifted: bool) {
+    fn push_bare(&self, out: &mut String, (ty, choices): (&Type, Option<EnumId>), object: Object, lifted: bool) {
         match ty {
             Type::Bool => out.push_str("_builtins.bool"),
             Type::Integer => out.push_str("_builtins.int"),
             Type::Number => out.push_str("_builtins.float"),
-            Type::String => out.push_str("_builtins.str"),
+            Type::String => wrap(out, choices.is_some(), [self.typing, "Union["], |out| {
+                out.push_str("_builtins.str");
+                out.extend(choices.into_iter().flat_map(|id| [", _enums.", self.sdk.names.enumeration(id)]));
+            }),
             Type::Any => out.extend([self.typing, "Any"]),
             Type::List(element) => {
-                wrap(out, true, [self.typing, "Sequence["], |out| self.push(out, element, object, lifted))
+                wrap(out, true, [self.typing, "Sequence["], |out| self.push(out, (element, choices), object, lifted))
             }
             Type::Map(element) => {
                 wrap(out, true, [self.typing, "Mapping[_builtins.str, "], |out| {
-                    self.push(out, element, object, lifted)
+                    self.push(out, (element, choices), object, lifted)
                 });
             }
             Type::Object(id) => self.push_object(out, *id, object),
