@@ -58,6 +58,8 @@ pub fn module_suggestions(provider: &Provider) -> Vec<(String, String)> {
             *counts.entry(word).or_default() += 1;
         }
     }
-    let common = counts.into_iter().filter(|(word, count)| *count >= MIN_ENTITIES_IN_MODULE && is_module(word) && *word != Token::CONFIG);
+    let common = counts
+        .into_iter()
+        .filter(|(word, count)| *count >= MIN_ENTITIES_IN_MODULE && is_module(word) && *word != Token::CONFIG);
     common.map(|(word, _)| (word.to_owned(), format!("{word}_"))).collect()
 }

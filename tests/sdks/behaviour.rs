@@ -8,6 +8,8 @@
 //! | `do` | `create`, `get` (the ID is `known-id`), `invoke`, `invokeOutput`, `config`, or `rehydrate` (build the resource from a URN, through its registered module) |
 //! | `token` | of the resource, provider or function; for `config`, the setting's name |
 //! | `inputs` | arguments or state. `{"$output": V}` is `V` inside an Output |
+//! | `order` | for a provider function: the names of its parameters, which it takes by position |
+//! | `unwraps` | true if that function returns the one property `result` itself |
 //! | `options` | any of `version`, `pluginDownloadURL`, `aliases` (types) and `secretOutputs` |
 //! | `env`, `config` | variables and this package's settings, as text, while the case runs |
 //! | `returns` | the mock's state or result. The default is none |
@@ -96,7 +98,7 @@ fn matches<L: Language>(wanted: &Value, found: &Value) -> bool {
 /// They expect the token, the outputs and, secret or not, the inputs.
 pub fn cases_from_schema(schema: &Value) -> Vec<Value> {
     let mut cases = Vec::new();
-    let mut add = |action: &str, token: &str, inputs: &Value, outputs: &Value| {
+    let case = |number: usize, action: &str, token: &str, inputs: &Value, outputs: &Value| {
         let (sent, returns) = (sample_object(schema, inputs), sample_object(schema, outputs));
         let mut expect = json!({"token": token, "outputs": returns});
         // Languages differ in whether they mark secrets below the top level, in state and in arguments.
@@ -108,21 +110,37 @@ pub fn cases_from_schema(schema: &Value) -> Vec<Value> {
         } else if !has_secret(schema, inputs) {
             expect["inputs"] = sent.clone().into();
         }
-        let name = format!("{action}-{}", cases.len());
-        cases.push(
-            json!({"name": name, "do": action, "token": token, "inputs": sent, "returns": returns, "expect": expect}),
-        );
+        let name = format!("{action}-{number}");
+        json!({"name": name, "do": action, "token": token, "inputs": sent, "returns": returns, "expect": expect})
     };
     for (token, resource) in entries(&schema["resources"]) {
-        add("create", token, &resource["inputProperties"], &resource["properties"]);
-        add("get", token, &resource["stateInputs"]["properties"], &resource["properties"]);
+        cases.push(case(cases.len(), "create", token, &resource["inputProperties"], &resource["properties"]));
+        cases.push(case(cases.len(), "get", token, &resource["stateInputs"]["properties"], &resource["properties"]));
     }
     for (token, function) in entries(&schema["functions"]).filter(|(token, _)| !token.starts_with("pulumi:")) {
+        let unwraps = function["outputs"].get("properties").is_none();
+        let outputs =
+            if unwraps { json!({"result": function["outputs"]}) } else { function["outputs"]["properties"].clone() };
+        // Only a data source always has an `id`.
+        let is_positional = function.get("inputs").is_none() && outputs.get("id").is_none();
+        let order = function.get("multiArgumentInputs").cloned().or(is_positional.then(|| json!([])));
         for action in ["invoke", "invokeOutput"] {
-            add(action, token, &function["inputs"]["properties"], &function["outputs"]["properties"]);
+            let mut full = case(cases.len(), action, token, &function["inputs"]["properties"], &outputs);
+            if let Some(order) = &order {
+                (full["order"], full["unwraps"]) = (order.clone(), unwraps.into());
+                cases.push(with_required_only(full.clone(), &function["inputs"]["required"]));
+            }
+            cases.push(full);
         }
     }
     cases
+}
+
+fn with_required_only(mut case: Value, required: &Value) -> Value {
+    let is_required = |name: &String| required.as_array().is_some_and(|names| names.iter().any(|it| it == name));
+    case["inputs"].as_object_mut().unwrap().retain(|name, _| is_required(name));
+    case["expect"]["inputs"] = case["inputs"].clone();
+    case
 }
 
 pub fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -151,6 +169,10 @@ pub fn sample_object(schema: &Value, properties: &Value) -> Map<String, Value> {
 
 fn sample(schema: &Value, name: &str, ty: &Value) -> Value {
     match ty["type"].as_str() {
+        Some("string") if ty.get("oneOf").is_some() => {
+            let token = ty["oneOf"][1]["$ref"].as_str().unwrap().trim_start_matches("#/types/");
+            schema["types"][token]["enum"].as_array().unwrap().last().unwrap()["value"].clone()
+        }
         Some("boolean") => json!(true),
         Some("integer") => json!(7),
         Some("number") => json!(1.5),

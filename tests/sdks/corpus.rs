@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde_json::Value;
 
 use crate::language::Language;
-use crate::repo::{Recipe, Repo, asset};
+use crate::repo::{Recipe, Repo, asset, once, run, tfbridge};
 use crate::{examples, outline, support};
 
 /// Larger than vault. Each takes a compiler minutes and gigabytes.
@@ -19,9 +19,9 @@ resources."aws_quicksight_*".share-types = true
 data-sources."aws_quicksight_*".share-types = true
 "#;
 
-/// `fixtures/NAME.outline`, with the overrides of `fixtures/NAME.toml` if there is one.
+/// `fixtures/NAME.outline`, with the overrides of `NAME.toml` and the facts of `NAME.facts.json`, where they exist.
 pub fn fixture(name: &str) -> Repo {
-    Repo::scaffold(name, || {
+    let repo = Repo::scaffold(name, || {
         let text = fs::read_to_string(asset(&format!("fixtures/{name}.outline"))).unwrap();
         let overrides = asset(&format!("fixtures/{name}.toml"));
         Recipe {
@@ -29,7 +29,15 @@ pub fn fixture(name: &str) -> Repo {
             overrides: if overrides.exists() { fs::read_to_string(overrides).unwrap() } else { String::new() },
             ..Recipe::default()
         }
-    })
+    });
+    let facts = asset(&format!("fixtures/{name}.facts.json"));
+    if facts.exists() {
+        once(&format!("facts/{name}"), |_| {
+            fs::copy(facts, repo.dir.join(".tfbridge/upstream-facts.json")).unwrap();
+            run(tfbridge().args(["regenerate", "-C"]).arg(&repo.dir));
+        });
+    }
+    repo
 }
 
 /// The fixture with every override that reaches an SDK.
@@ -102,6 +110,8 @@ pub fn largest_providers_compile<L: Language>() {
 
 pub fn examples_type_check<L: Language>() {
     for repo in [shop(), awkward(), released("docker-4.2.0")] {
-        L::check_examples(&repo, &examples::all(&repo, L::FENCE));
+        // A program of our own, for what no example shows.
+        let uses = fs::read_to_string(asset(&format!("fixtures/{}.uses/{}", repo.label, L::NAME)));
+        L::check_examples(&repo, &[examples::all(&repo, L::FENCE), uses.into_iter().collect()].concat());
     }
 }

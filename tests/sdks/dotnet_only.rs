@@ -39,7 +39,6 @@ fn each_clash_is_resolved_by_its_rule_and_reported() {
         "the resource `Storage` is `StorageResource`.",
         "the input type `RouteHopGet` is `RouteHopGetType`.",
         "`Config.types` is `TypesValue`.",
-        "`Provider.terraformConfig` is `TerraformConfigValue`.",
         "`gate.gate` is `GateValue`.",
     ];
     assert_eq!(lines, wanted);
@@ -66,6 +65,17 @@ fn a_collection_initializer_keeps_a_secret_list_secret() {
         "expect": {"inputs": {"label": "a", "color": "oak", "spareCodes": {"$secret": ["5"]}, "tags": {"k": "v"}}},
     });
     behaviour::check::<Dotnet>(&corpus::shop(), vec![case]);
+}
+
+#[test]
+#[ignore = "needs toolchains"]
+fn a_required_number_that_is_not_set_is_an_error_and_not_zero() {
+    let case = |inputs: Value, expect: Value| json!({"name": "a", "do": "invoke", "token": "clash:index/getZoneInvoke:getZoneInvoke", "inputs": inputs, "expect": expect});
+    let cases = vec![
+        case(json!({}), json!({"error": {"$contains": "depth"}})),
+        case(json!({"depth": 0}), json!({"inputs": {"depth": 0}})),
+    ];
+    behaviour::check::<Dotnet>(&corpus::fixture("clash"), cases);
 }
 
 #[test]

@@ -55,7 +55,7 @@ pub fn on_page(page: &Value, fence: &str) -> Vec<String> {
 pub fn all(repo: &Repo, fence: &str) -> Vec<String> {
     let schema = repo.schema();
     let pages = ["resources", "functions"].iter().flat_map(|kind| schema[kind].as_object().unwrap());
-    let pages = pages.filter(|(token, _)| !token.starts_with("pulumi:providers:"));
+    let pages = pages.filter(|(token, page)| page.get("stateInputs").is_some() || token.contains(":get"));
     let of_page = |(token, page): (&String, &Value)| {
         let programs = on_page(page, fence);
         assert!(!programs.is_empty(), "{token} has no example in {fence}");

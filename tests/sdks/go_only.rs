@@ -93,7 +93,6 @@ fn each_clash_is_resolved_by_its_rule_and_reported() {
         "the type `RouteStopArray` is `RouteStopArrayType`.",
         "the module `aux` is the package `aux` at `example.com/acme/clash/sdk/v2/go/routes/aux_`.",
         "the module `default` is the package `default_` at `example.com/acme/clash/sdk/v2/go/routes/default`.",
-        "`Provider.terraformConfig` is the field `TerraformConfig_`.",
         "`Route.customResourceState` is the field `CustomResourceState_`.",
         "`RouteHop.defaults` is the field `Defaults_`.",
         "`RouteHop.elementType` is the field `ElementType_`.",
@@ -182,18 +181,19 @@ fn the_module_is_whole_and_tidying_it_is_no_drift() {
 
 #[test]
 #[ignore = "needs toolchains"]
-fn a_program_deploys() {
+fn programs_deploy_and_call_a_provider_function() {
     let dir = scratch("go/deploy");
     write_module(&dir, "deploy");
     copy_tree(&asset("go/deploy"), &dir);
-    for (repo, name) in deploy::repos().iter().zip(["random", "tls"]) {
-        let module = format!("example.com/pulumi-{name}/sdk");
+    for repo in deploy::repos().into_iter().chain([deploy::time()]) {
+        let module = format!("example.com/pulumi-{}/sdk", repo.package());
         let replace = format!("{module}={}", repo.dir.join("sdk").display());
         run(go(&dir).args(["mod", "edit", "-require", &format!("{module}@v0.0.0"), "-replace", &replace]));
     }
     run(go(&dir).arg("vet"));
     run(go(&dir).args(["build", "-ldflags=-s -w", "-o", "deploy"]));
     deploy::creates_and_destroys(&[dir.join("deploy").as_os_str()]);
+    deploy::calls_a_provider_function(&std::process::Command::new(dir.join("deploy")));
 }
 
 mod extended {

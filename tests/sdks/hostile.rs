@@ -52,7 +52,10 @@ fn own() -> (Repo, Vec<String>) {
     let repo = Repo::scaffold("rude", || Recipe {
         schema: outline::schema(
             "rude",
-            &format!("provider\n{body}resource rude_note\n{body}data rude_note\n{body}"),
+            &format!(
+                "provider\n{body}resource rude_note\n{body}data rude_note\n{body}function note string deprecated\n{}",
+                lines("  ")
+            ),
             &describe,
         ),
         overrides: toml::to_string(&overrides).unwrap(),

@@ -27,3 +27,4 @@ mod random_bumps;
 mod random_schemas;
 mod repo;
 mod reports;
+mod shapes;

@@ -195,6 +195,13 @@ fn packed_sdks_install_and_deploy() {
 }
 
 #[test]
+#[ignore = "needs toolchains"]
+fn a_provider_function_runs_on_the_engine() {
+    let repo = deploy::time();
+    deploy::calls_a_provider_function(script("parse-time.js").arg(built(&repo, &repo.sdk(Node::NAME)).join("bin")));
+}
+
+#[test]
 fn the_manifest_has_the_projects_identity() {
     let sdk = corpus::shop().sdk(Node::NAME);
     let manifest: Value = serde_json::from_slice(&fs::read(sdk.join("package.json")).unwrap()).unwrap();

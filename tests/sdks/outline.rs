@@ -5,6 +5,9 @@
 //! - `NAME TYPE FLAG...` is an attribute. `TYPE` is a word or JSON; with no flag but `sensitive` it is optional.
 //! - `NAME block:MODE FLAG...` is a block; the mode `one` is a list of at most one.
 //! - `NAME nested:MODE FLAG...` is a nested attribute.
+//!
+//! `function NAME TYPE` at the margin is a provider function. Below it are its parameters in order, each `NAME TYPE`
+//! and perhaps `nullable` or `variadic`.
 
 use std::iter::Peekable;
 
@@ -22,6 +25,10 @@ pub fn schema(provider: &str, outline: &str, describe: &dyn Fn(&str) -> String) 
     let mut sections = json!({"provider": {"version": 0, "block": {}}});
     while let Some((_, words)) = lines.next() {
         let words: Vec<&str> = words;
+        if words[0] == "function" {
+            sections["functions"][words[1]] = function(&words, &mut lines, describe);
+            continue;
+        }
         let mut entry = json!({"version": 0, "block": block(&mut lines, 1, describe)});
         entry["block"]["description"] = describe(words[words.len() - 1]).into();
         if words.get(2) == Some(&"deprecated") {
@@ -36,6 +43,30 @@ pub fn schema(provider: &str, outline: &str, describe: &dyn Fn(&str) -> String) 
     }
     let address = format!("registry.terraform.io/acme/{provider}");
     serde_json::to_vec(&json!({"format_version": "1.0", "provider_schemas": {address: sections}})).unwrap()
+}
+
+fn type_of(word: &str) -> Value {
+    serde_json::from_str(word).unwrap_or_else(|_| json!(word))
+}
+
+fn function<'a>(
+    head: &[&str],
+    lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
+    describe: &dyn Fn(&str) -> String,
+) -> Value {
+    let mut function = json!({"description": describe(head[1]), "return_type": type_of(head[2]), "parameters": []});
+    if head.contains(&"deprecated") {
+        function["deprecation_message"] = describe(head[1]).into();
+    }
+    while let Some((_, words)) = lines.next_if(|line| line.0 == 1) {
+        let is = |flag| words[2..].contains(&flag);
+        let parameter = json!({"name": words[0], "type": type_of(words[1]), "description": describe(words[0]), "is_nullable": is("nullable")});
+        match is("variadic") {
+            true => function["variadic_parameter"] = parameter,
+            false => function["parameters"].as_array_mut().unwrap().push(parameter),
+        }
+    }
+    function
 }
 
 fn block<'a>(
@@ -62,7 +93,7 @@ fn block<'a>(
                 children["nesting_mode"] = mode.into();
                 json!({"nested_type": children})
             }
-            None => json!({"type": serde_json::from_str(kind).unwrap_or_else(|_| json!(kind))}),
+            None => json!({"type": type_of(kind)}),
         };
         attribute["description"] = describe(name).into();
         attribute["optional"] = (!flags.contains(&"required") && !flags.contains(&"computed")).into();

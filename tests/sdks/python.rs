@@ -168,6 +168,12 @@ fn built_sdks_install_and_deploy() {
 }
 
 #[test]
+#[ignore = "needs toolchains"]
+fn a_provider_function_runs_on_the_engine() {
+    deploy::calls_a_provider_function(python(&deploy::time().sdk(Python::NAME)).arg(asset("python/parse_time.py")));
+}
+
+#[test]
 fn the_manifest_has_the_projects_identity() {
     let sdk = corpus::shop().sdk(Python::NAME);
     let project = project(&sdk);

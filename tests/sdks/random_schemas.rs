@@ -15,7 +15,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use crate::behaviour::{self, entries};
 use crate::language::Language;
 use crate::repo::{Recipe, Repo, run};
-use crate::{outline, portability, support};
+use crate::{corpus, outline, portability, support};
 
 const SCHEMAS: u64 = 3;
 
@@ -77,6 +77,9 @@ const TRAPS: &[&str] = &[
 ];
 
 const TYPES: &[&str] = &["string", "number", "bool", "dynamic", r#"["list","string"]"#, r#"["map",["set","number"]]"#];
+/// What provider functions take and return.
+const VALUES: &[&str] =
+    &["string", "dynamic", r#"["object",{"result":"number"}]"#, r#"["list",["object",{"args":"bool"}]]"#];
 const FLAGS: &[&str] = &["", "required", "computed", "optional computed", "sensitive", "deprecated"];
 const BLOCKS: &[&str] = &["block:one", "block:list", "block:set required", "block:single", "block:map"];
 
@@ -113,9 +116,11 @@ fn write_body(text: &mut String, body: &BTreeMap<String, Node>, depth: usize) {
 fn repo(seed: u64) -> Repo {
     Repo::scaffold(&format!("seed-{seed}"), || {
         let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4));
-        let strategy = (body(), btree_map(name(), body(), 25), btree_map(name(), body(), 12));
+        let parameters = vec((name(), select(VALUES), select(&["", "nullable"][..])), 0..4);
+        let functions = btree_map(name(), (select(VALUES), parameters), 8);
+        let strategy = (body(), btree_map(name(), body(), 25), btree_map(name(), body(), 12), functions);
         let tree = strategy.new_tree(&mut TestRunner::new_with_rng(Config::default(), rng));
-        let (provider, resources, data_sources) = tree.unwrap().current();
+        let (provider, resources, data_sources, functions) = tree.unwrap().current();
         let mut text = "provider\n".to_owned();
         write_body(&mut text, &provider, 1);
         for (section, entities) in [("resource", resources), ("data", data_sources)] {
@@ -123,6 +128,10 @@ fn repo(seed: u64) -> Repo {
                 writeln!(text, "{section} dice_{name}").unwrap();
                 write_body(&mut text, &body, 1);
             }
+        }
+        for (name, (result, parameters)) in functions {
+            writeln!(text, "function {name} {result}").unwrap();
+            parameters.iter().for_each(|(name, ty, flag)| writeln!(text, "  {name} {ty} {flag}").unwrap());
         }
         Recipe { schema: outline::schema("dice", &text, &str::to_owned), ..Recipe::default() }
     })
@@ -138,7 +147,10 @@ pub fn random_schemas_have_no_clash<L: Language>() {
     let repos = repos(SCHEMAS);
     L::compile(&repos);
     for repo in &repos {
-        behaviour::check::<L>(repo, behaviour::cases_from_schema(&repo.schema()));
+        let mut cases = behaviour::cases_from_schema(&repo.schema());
+        // An observer finds a function by its usual name, which a provider's own may have had to give up.
+        cases.retain(|case| case.get("order").is_none());
+        behaviour::check::<L>(repo, cases);
     }
 }
 
@@ -150,7 +162,7 @@ fn random_schemas_keep_every_entity_under_portable_names() {
         let distinct =
             |section| entries(&schema[section]).map(|(token, _)| token.to_lowercase()).collect::<BTreeSet<_>>();
         // The provider's method is a function too.
-        assert_eq!((distinct("resources").len(), distinct("functions").len()), (25, 13), "{}", repo.label);
+        assert_eq!((distinct("resources").len(), distinct("functions").len()), (25, 21), "{}", repo.label);
     }
 }
 
@@ -158,7 +170,7 @@ fn random_schemas_keep_every_entity_under_portable_names() {
 #[ignore = "needs toolchains"]
 fn random_schemas_are_valid_for_pulumi() {
     let pulumi = support::toolchain("pulumi").join("bin/pulumi");
-    for repo in repos(4 * SCHEMAS) {
+    for repo in repos(4 * SCHEMAS).into_iter().chain([corpus::awkward()]) {
         let mut check = Command::new(&pulumi);
         check.env("PULUMI_HOME", crate::repo::scratch("schema-check")).env("PULUMI_SKIP_UPDATE_CHECK", "true");
         run(check.args(["schema", "check"]).arg(repo.schema_path()));

@@ -132,7 +132,8 @@ impl Dotnet<'_> {
         for member in members {
             let property = member.property;
             let Some(required) = required(property) else { continue };
-            let kind = kind(property, required, place.form);
+            // What was required keeps its type.
+            let kind = kind(property, required || property.was_required, place.form);
             // The schema calls a data source's nested input required if it is always among the results.
             let required = required && (kind != Kind::Value || property.required_input);
             class.has_empty &= member.name != "Empty";
@@ -216,7 +217,7 @@ fn kind(property: &Property, required: bool, form: Form) -> Kind {
         (true, true) if !is_plain => Kind::SecretCollection,
         (true, _) => Kind::Collection,
         (false, true) if !is_plain => Kind::Secret,
-        (false, false) if (required || property.was_required) && is_plain && is_value_type(&property.ty) => Kind::Value,
+        (false, false) if required && is_plain && is_value_type(&property.ty) => Kind::Value,
         (false, false) if required => Kind::Required,
         (false, _) => Kind::Optional,
     }

@@ -27,12 +27,19 @@ impl Dotnet<'_> {
             let class = &*self.names.enums[id.0];
             let members = self.package[id].members.iter().map(|it| Constant {
                 // C# forbids a member that is named as its class, and no other member ends in `_`.
-                name: [&it.name, if it.name == class { "_" } else { "" }].concat(),
+                name: [&*it.name, if it.name == class { "_" } else { "" }].concat(),
                 value: quoted(&it.value),
                 obsolete: it.deprecation().map(quoted),
             });
             Enum { name: class, members: members.collect() }
         };
-        self.render("enums", module, (), &[("enums", &|out| TEMPLATES.stamp_all("enum", enums.iter().map(view), out))], &[], out)
+        self.render(
+            "enums",
+            module,
+            (),
+            &[("enums", &|out| TEMPLATES.stamp_all("enum", enums.iter().map(view), out))],
+            &[],
+            out,
+        )
     }
 }

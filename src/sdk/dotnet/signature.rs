@@ -62,7 +62,9 @@ impl Dotnet<'_> {
         let members = self.members(Parent::Function(index), MEMBER);
         let result = |out: &mut Output| match function.value() {
             Some(_) => Ok(()),
-            None => self.output_class([name, "Result"].concat(), &members, "Outputs.", |it| it.required_output).write(out),
+            None => {
+                self.output_class([name, "Result"].concat(), &members, "Outputs.", |it| it.required_output).write(out)
+            }
         };
         self.render("provider_function", &function.token.module, view, &[("classes", &result)], types, out)
     }

@@ -26,9 +26,17 @@ impl Go<'_> {
         let view = |&id: &EnumId| {
             let names = &self.names.enums[id.0];
             let members = self.package[id].members.iter().zip(&names.constants);
-            let members = members.map(|(it, name)| Constant { name, value: quoted(&it.value), deprecation: it.deprecation() });
+            let members =
+                members.map(|(it, name)| Constant { name, value: quoted(&it.value), deprecation: it.deprecation() });
             Enum { name: &names.name, members: members.collect() }
         };
-        self.render("enums", module, (), &[("enums", &|out| TEMPLATES.stamp_all("enum", enums.iter().map(view), out))], &[], out)
+        self.render(
+            "enums",
+            module,
+            (),
+            &[("enums", &|out| TEMPLATES.stamp_all("enum", enums.iter().map(view), out))],
+            &[],
+            out,
+        )
     }
 }

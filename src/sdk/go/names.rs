@@ -56,7 +56,8 @@ impl<'a> Names<'a> {
         let (mut resources, mut readers) = (unnamed(package.resources.len()), unnamed(package.resources.len()));
         let (mut functions, mut types) = (unnamed(package.functions.len()), unnamed(package.types.len()));
         let mut config_getters = unnamed(package.config.len());
-        let enums = package.enums.iter().map(|it| EnumNames { name: Cow::default(), constants: unnamed(it.members.len()) });
+        let enums =
+            package.enums.iter().map(|it| EnumNames { name: Cow::default(), constants: unnamed(it.members.len()) });
         let mut enums: Vec<_> = enums.collect();
 
         let endings: Vec<_> = forms.iter().map(Forms::endings).collect();
@@ -97,7 +98,9 @@ impl<'a> Names<'a> {
                         taken.entry(&token.module).or_default().scope.claim(name, &["Type", "Typ"], &endings[id.0])
                     });
                 }
-                for (at, function) in package.functions.iter().enumerate().filter(|(at, _)| has_turn(Owner::Function(*at))) {
+                for (at, function) in
+                    package.functions.iter().enumerate().filter(|(at, _)| has_turn(Owner::Function(*at)))
+                {
                     taken.entry(&function.token.module).or_default().name_function(namer, at, &mut functions[at]);
                 }
             }
@@ -144,7 +147,10 @@ impl<'a> Names<'a> {
             self.resources.iter().zip(&self.readers).filter(|(name, it)| it.strip_prefix("Get") != Some(name));
         let constants = self.exceptions.iter().filter(|it| it.key.role == CONSTANT);
         let constants = constants.filter_map(|it| Some(format!("In Go, {}", it.sentence(&it.key.token)?)));
-        moved.chain(readers.map(|(name, it)| format!("In Go, `{it}` reads an existing `{name}`."))).chain(constants).collect()
+        moved
+            .chain(readers.map(|(name, it)| format!("In Go, `{it}` reads an existing `{name}`.")))
+            .chain(constants)
+            .collect()
     }
 }
 

@@ -39,7 +39,12 @@ impl Go<'_> {
     pub(super) fn render_provider_function(&self, index: usize, types: &[TypeId], out: &mut Output) -> Result<()> {
         let (function, name) = (&self.package.functions[index], &*self.names.functions[index]);
         let private = ["result", "pending"].map(|start| [start, name].concat());
-        let is_reserved = |it: &str| is_keyword(it) || it == "result" || IN_USE.split(' ').any(|used| used == it) || private.iter().any(|used| used == it);
+        let is_reserved = |it: &str| {
+            is_keyword(it)
+                || it == "result"
+                || IN_USE.split(' ').any(|used| used == it)
+                || private.iter().any(|used| used == it)
+        };
         let variables = parameter_names(function.parameters(), variable, is_reserved);
         let named = || function.parameters().iter().zip(&variables);
 

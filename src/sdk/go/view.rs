@@ -141,7 +141,8 @@ impl Go<'_> {
         types: &[TypeId],
         out: &mut Output,
     ) -> Result<()> {
-        let file = File { package: &self.folder(module).package, root: &self.root.import, it, has_types: !types.is_empty() };
+        let file =
+            File { package: &self.folder(module).package, root: &self.root.import, it, has_types: !types.is_empty() };
         let nested: [Gap; 2] = [
             ("objects", &|out| types.iter().try_for_each(|&id| self.write_object(id, out))),
             ("registrations", &|out| {

@@ -70,7 +70,11 @@ impl<'a> Members<'a> {
 }
 
 /// The names of a provider function's parameters: each as `spell` gives it, with `_` appended until it is free.
-pub fn parameter_names(parameters: &[Property], spell: impl Fn(&str) -> String, is_reserved: impl Fn(&str) -> bool) -> Vec<String> {
+pub fn parameter_names(
+    parameters: &[Property],
+    spell: impl Fn(&str) -> String,
+    is_reserved: impl Fn(&str) -> bool,
+) -> Vec<String> {
     let names = parameters.iter().map(|parameter| spell(&parameter.name)).collect();
     separate(names, &vec![None; parameters.len()], |_, name| is_reserved(name), &is_reserved, "_")
 }

@@ -44,7 +44,8 @@ impl Node<'_> {
 
     fn enumeration(&self, id: EnumId) -> Enum<'_> {
         let members = self.package[id].members.iter();
-        let members = members.map(|it| format!("{}{}: {}", comment("", it.deprecation(), "    "), it.name, quoted(&it.value)));
+        let members =
+            members.map(|it| format!("{}{}: {}", comment("", it.deprecation(), "    "), it.name, quoted(&it.value)));
         Enum { name: self.names.of_enum(id), members: members.collect() }
     }
 }

@@ -125,7 +125,9 @@ impl Node<'_> {
         let mut index = self.index(0);
         index.files.retain(|file| file.classes.contains(&"Config") && !file.interfaces.is_empty());
         index.files.iter_mut().for_each(|file| file.path.insert(0, '.'));
-        index.files.extend(self.modules.iter().position(Module::is_config).into_iter().flat_map(|at| self.files_of(at)));
+        index
+            .files
+            .extend(self.modules.iter().position(Module::is_config).into_iter().flat_map(|at| self.files_of(at)));
         index
     }
 
@@ -148,7 +150,7 @@ impl Node<'_> {
             file.interfaces = names.args.iter().flatten().chain([&names.result]).map(AsRef::as_ref).collect();
         } else {
             let names = if let Owner::Resource(at) = owner { &self.names.resources[at] } else { &self.names.provider };
-            (file.values, file.classes) = (vec![&names.class], vec![&names.class]);
+            (file.values, file.classes) = (vec![&*names.class], vec![&*names.class]);
             file.interfaces = vec![&names.args, &names.state];
         }
         file.interfaces.retain(|name| !name.is_empty());

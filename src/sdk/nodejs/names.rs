@@ -133,7 +133,8 @@ impl<'a> Names<'a> {
         let rounds = naming_rounds(package, modules);
         namer.run(|namer| {
             for (setting, slot) in package.config.iter().zip(&mut names.settings) {
-                let (place, wish) = (namer.place(Parent::Config, SETTING).member(&setting.name), Wish::new(identifier(&setting.name)));
+                let (place, wish) =
+                    (namer.place(Parent::Config, SETTING).member(&setting.name), Wish::new(identifier(&setting.name)));
                 namer.assign(slot, place, wish, |name| taken[config].exports.claim_alone(name));
             }
             names.name_types(namer, usage, package.config_types.iter().copied(), &mut taken[config].types);

@@ -94,7 +94,14 @@ impl Node<'_> {
         out
     }
 
-    fn push_type(&self, out: &mut String, from: Owner, (ty, choices): (&Type, Option<EnumId>), form: Form, required: bool) {
+    fn push_type(
+        &self,
+        out: &mut String,
+        from: Owner,
+        (ty, choices): (&Type, Option<EnumId>),
+        form: Form,
+        required: bool,
+    ) {
         let wrapped = form == Form::Input && *ty != Type::Any;
         if wrapped {
             out.push_str("pulumi.Input<");
@@ -106,7 +113,14 @@ impl Node<'_> {
                 out.push_str("string");
                 if let Some((id, file)) = choices.zip(self.names.file(from)) {
                     let path = self.names.modules[file.module].enums_path();
-                    out.extend([" | import(\"", self.names.root_from(from), "/", &path, "\").", self.names.of_enum(id)]);
+                    out.extend([
+                        " | import(\"",
+                        self.names.root_from(from),
+                        "/",
+                        &path,
+                        "\").",
+                        self.names.of_enum(id),
+                    ]);
                 }
             }
             Type::Any => out.push_str("any"),

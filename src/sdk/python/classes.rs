@@ -92,7 +92,9 @@ impl File<'_> {
     }
 
     pub fn input_class(&self, name: String, members: &[&Member]) -> Class {
-        let attribute = |m: &&Member| m.attribute(|out| self.push_attribute(out, m.field.property, m.required));
+        // What was required keeps its type, for programs that read it.
+        let is_there = |m: &Member| m.required || m.field.property.was_required;
+        let attribute = |m: &&Member| m.attribute(|out| self.push_attribute(out, m.field.property, is_there(m)));
         let parameter = |m: &&Member| {
             parameter(&m.field.name, m.is_demanded(), |out| {
                 self.push_input(out, m.field.property, Object::Class, m.is_demanded())

@@ -170,7 +170,8 @@ impl<'a> File<'a> {
         let members: Vec<_> = members.iter().collect();
         let positional = Field::parameters(function.parameters());
         let positional: Vec<_> = positional.iter().map(|it| Member::new(it, it.property.required_input)).collect();
-        let arguments: Vec<_> = members.iter().copied().filter(|it| it.field.property.input).chain(&positional).collect();
+        let arguments: Vec<_> =
+            members.iter().copied().filter(|it| it.field.property.input).chain(&positional).collect();
         let named = || arguments.iter().map(|member| (member.field.parameter(), member.field.property));
         let mut spec = vec![quoted(&function.token.text)];
         spec.extend([&names.plain, &names.result, &names.awaitable].map(ToString::to_string));

@@ -29,7 +29,10 @@ impl Python<'_> {
 
     pub(super) fn write_enums(&self, module: &Module, out: &mut Output) -> Result<()> {
         TEMPLATES.write("enums.py", &File { names: self.enum_names(module) }, out)?;
-        let view = |id| Enum { name: self.names.enumeration(id), members: self.package[id].members.iter().map(member).collect() };
+        let view = |id| Enum {
+            name: self.names.enumeration(id),
+            members: self.package[id].members.iter().map(member).collect(),
+        };
         TEMPLATES.stamp_all("enum.py", module.enums(self.package).map(view), out)
     }
 }

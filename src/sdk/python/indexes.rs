@@ -103,7 +103,8 @@ impl Python<'_> {
                 index.classes = self.classes();
             }
             let others = self.modules.iter().zip(&self.names.modules).skip(at + 1);
-            let within = others.take_while(|(it, _)| it.parent >= at).filter(|(it, _)| it.parent == at && !it.is_config());
+            let within =
+                others.take_while(|(it, _)| it.parent >= at).filter(|(it, _)| it.parent == at && !it.is_config());
             index.modules.extend(within.filter_map(|(_, path)| path.rsplit('.').next()));
         }
         index

@@ -115,7 +115,8 @@ impl Python<'_> {
     /// The settings, and then the names of that module.
     fn config_index(&self, template: &str, out: &mut Output) -> Result<()> {
         TEMPLATES.write(template, &self.config(), out)?;
-        self.config_module().map_or(Ok(()), |at| TEMPLATES.write("imports.py", &self.index(at, Exported::Entities), out))
+        self.config_module()
+            .map_or(Ok(()), |at| TEMPLATES.write("imports.py", &self.index(at, Exported::Entities), out))
     }
 
     fn readme(&self) -> Result<Vec<u8>> {

@@ -136,7 +136,8 @@ impl<'a> Names<'a> {
             for &function in &module.functions {
                 let published = published_function(&package.functions[function].token.name).into_iter();
                 let both = published.flat_map(|name| [name.clone(), name + "_output"]);
-                names.functions[function].synonyms = both.map(|it| taken.exports.claim_alone(it.into()).into()).collect();
+                names.functions[function].synonyms =
+                    both.map(|it| taken.exports.claim_alone(it.into()).into()).collect();
             }
             names.displace_outputs(package, module.types(package).filter(|&id| usage.is_output(id)), taken);
         }

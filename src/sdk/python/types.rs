@@ -67,7 +67,8 @@ impl<'a> File<'a> {
         let exports = match self.owner {
             Owner::Config => {
                 let beside = self.sdk.config_module().into_iter().flat_map(|at| self.sdk.modules[at].types(package));
-                let outputs = package.config_types.iter().copied().chain(beside).filter(|&id| self.sdk.usage.is_output(id));
+                let outputs =
+                    package.config_types.iter().copied().chain(beside).filter(|&id| self.sdk.usage.is_output(id));
                 outputs.map(|id| self.sdk.names.output(id)).collect()
             }
             Owner::Provider | Owner::Resource(_) | Owner::Function(_) => self.sdk.names.exports(self.owner),
@@ -115,7 +116,9 @@ impl<'a> File<'a> {
 
     /// Pulumi reads these annotations at run time, and every version of it knows `Optional[Input[T]]`.
     pub fn push_attribute(&self, out: &mut String, property: &Property, required: bool) {
-        self.optional(out, !required, |out| self.push(out, (&property.ty, property.choices), Object::Class, self.lifts()));
+        self.optional(out, !required, |out| {
+            self.push(out, (&property.ty, property.choices), Object::Class, self.lifts())
+        });
     }
 
     /// An optional input also takes an Output of `None`.

@@ -7,7 +7,7 @@ const { pathToFileURL } = require("node:url");
 
 function check(name, module) {
     for (const [key, value] of Object.entries(module)) {
-        assert.ok(value, `${name}.${key} has no value`);
+        assert.ok(value || value === "", `${name}.${key} has no value`);
         if (typeof value === "object" && key !== "config") {
             check(`${name}.${key}`, value);
         }

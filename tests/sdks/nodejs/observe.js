@@ -68,8 +68,8 @@ function locate(token) {
         return [sdk, "Provider"];
     }
     const [, middle, name] = token.split(":");
-    const module = middle.split("/")[0].toLowerCase();
-    return [module === "index" ? sdk : sdk[module], name];
+    const levels = middle.toLowerCase().split("/").slice(0, -1);
+    return [levels.reduce((module, level) => (level === "index" ? module : module[level]), sdk), name];
 }
 
 async function outputsOf(holder) {
@@ -86,11 +86,14 @@ async function settle(resource) {
 }
 
 async function invoke(suffix, inputs, options) {
-    const [module, name] = locate(current.token);
+    const [module, usual] = locate(current.token);
+    const name = usual in module ? usual : `${usual}_`;
     const isTaken = (candidate) => `${candidate}_` in module && suffix;
     const fn = module[name + suffix + (isTaken(name + suffix) ? "_" : "")];
-    const result = fn.length === 1 ? fn(options) : fn(inputs, options);
-    record.outputs = await outputsOf(await (suffix ? result.promise() : result));
+    const args = current.order?.map((parameter) => inputs[parameter]) ?? (fn.length === 1 ? [] : [inputs]);
+    const pending = fn(...args, options);
+    const result = await (suffix ? pending.promise() : pending);
+    record.outputs = await outputsOf(current.unwraps ? { result } : result);
 }
 
 function rehydrate(monitor) {

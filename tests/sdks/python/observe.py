@@ -4,6 +4,7 @@ STYLE is `dicts`, for keywords and dicts, or `classes`, for args classes at ever
 usage: observe.py PYTHON_PACKAGE PACKAGE STYLE CASES RECORDS
 """
 
+import functools
 import importlib
 import inspect
 import json
@@ -83,12 +84,14 @@ def keywords(function, names, values, scope):
 
 
 def given(value, annotation, scope):
-    """`annotation` tells how many lists and maps lead to which args class."""
+    """`annotation` tells how many lists and maps lead to which args class or enum."""
     if isinstance(value, dict) and "$output" in value:
         return pulumi.Output.from_input(value["$output"])
-    if "Args" not in annotation:
+    if "Args" not in annotation and "_enums." not in annotation:
         return value
-    step = re.search(r"\b(?:Sequence|Mapping)\[|\w+Args\b", annotation)
+    step = re.search(r"\b(?:Sequence|Mapping)\[|_enums\.(\w+)|\w+Args\b", annotation)
+    if step[1]:
+        return getattr(scope["_enums"], step[1])(value) if style == "classes" else value
     if step[0].endswith("Args"):
         cls = scope[step[0]]
         arguments = keywords(cls.__init__, names_of(cls), value, scope_of(cls))
@@ -108,8 +111,8 @@ def locate(token):
     if token.startswith("pulumi:providers:"):
         return sdk, "Provider"
     _, middle, name = token.split(":")
-    module = middle.split("/")[0].lower()
-    return sdk if module == "index" else getattr(sdk, module), name
+    levels = [level for level in middle.lower().split("/")[:-1] if level != "index"]
+    return functools.reduce(getattr, levels, sdk), name
 
 
 def options():
@@ -124,6 +127,9 @@ def resource_options():
 
 
 async def read_outputs(holder):
+    if case.get("unwraps"):
+        record["outputs"] = {"result": sent(holder)}
+        return
     names = names_of(type(holder))
     record["outputs"] = {}
     for wire in case.get("returns", {}):
@@ -157,9 +163,14 @@ def call(lifted):
     module, name = locate(case["token"])
     spellings = sorted(known for known in dir(module) if known.replace("_", "") == name.replace("_", "").lower())
     functions = [getattr(module, known) for known in spellings]
-    scope = scope_of(next(f for f in functions if callable(f) and "Awaitable" in str(f.__annotations__["return"])))
+    scope = scope_of(next(f for f in functions if callable(f) and "pulumi.Output[" not in str(f.__annotations__["return"])))
     exports = [scope[known] for known in scope["__all__"]]
     function = [export for export in exports if inspect.isfunction(export)][lifted]
+    if "order" in case:
+        parameters = zip(case["order"], inspect.signature(function).parameters.values())
+        inputs = case["inputs"]
+        arguments = [given(inputs[wire], it.annotation, scope) for wire, it in parameters if wire in inputs]
+        return function(*arguments, opts=pulumi.InvokeOptions(**options()))
     result = next(export for export in exports if isinstance(export, type))
     return function(
         **keywords(function, names_of(result), case["inputs"], scope), opts=pulumi.InvokeOptions(**options())
@@ -167,7 +178,8 @@ def call(lifted):
 
 
 async def invoke():
-    await read_outputs(await call(lifted=False))
+    result = call(lifted=False)
+    await read_outputs(result if case.get("unwraps") else await result)
 
 
 async def invoke_output():

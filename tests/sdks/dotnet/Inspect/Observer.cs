@@ -49,6 +49,7 @@ sealed class Observer
             var returned = method.Invoke(null, Arguments(method, testCase))!;
             Engine.Record["resultIsSecret"] = returned is IValue { IsSecret: true };
             result = returned is IValue output ? output.Value : returned.GetType().GetProperty("Result")!.GetValue(returned);
+            result = (bool?)testCase["unwraps"] == true ? new Dictionary<string, object?> { ["result"] = result } : result;
         }
         else
         {
@@ -72,7 +73,8 @@ sealed class Observer
         const byte LoadString = 0x72, StringTable = 0x70;
         var code = type.GetMethod("InvokeAsync")?.GetMethodBody()!.GetILAsByteArray() ?? Array.Empty<byte>();
         var loads = Enumerable.Range(0, Math.Max(0, code.Length - 4)).Where(at => code[at] == LoadString && code[at + 4] == StringTable);
-        return loads.Any(at => type.Module.ResolveString(BitConverter.ToInt32(code, at + 1)) == token);
+        var constant = type.GetField("_Token", BindingFlags.NonPublic | BindingFlags.Static)?.GetRawConstantValue();
+        return token.Equals(constant) || loads.Any(at => type.Module.ResolveString(BitConverter.ToInt32(code, at + 1)) == token);
     });
 
     private static object?[] Arguments(MethodBase method, JsonNode testCase)
@@ -80,11 +82,14 @@ sealed class Observer
         var options = testCase["options"] ?? new JsonObject();
         var (version, url) = ((string?)options["version"], (string?)options["pluginDownloadURL"]);
         IEnumerable<string> Texts(string key) => options[key]?.AsArray().Select(it => (string)it!) ?? Enumerable.Empty<string>();
-        object Argument(ParameterInfo parameter) => parameter.Name switch
+        var order = testCase["order"]?.AsArray() ?? new();
+        object? Argument(ParameterInfo parameter) => parameter.Name switch
         {
+            _ when parameter.Position < order.Count
+                => testCase["inputs"]![(string)order[parameter.Position]!] is { } value ? Build(value, parameter.ParameterType) : null,
             "name" => (string)testCase["name"]!,
             "id" => (Input<string>)"known-id",
-            "options" when parameter.ParameterType == typeof(InvokeOptions) => new InvokeOptions { Version = version, PluginDownloadURL = url },
+            _ when parameter.ParameterType == typeof(InvokeOptions) => new InvokeOptions { Version = version, PluginDownloadURL = url },
             "options" => new CustomResourceOptions
             {
                 Version = version,
@@ -135,7 +140,7 @@ sealed class Observer
     /// <summary>Does what a collection initializer does.</summary>
     private static object Add(object collection, JsonNode json)
     {
-        var add = collection.GetType().GetMethod("Add")!;
+        var add = collection.GetType().GetMethods().First(it => it.Name == "Add");
         var type = add.GetParameters().Last().ParameterType;
         object Element(JsonNode? element)
         {

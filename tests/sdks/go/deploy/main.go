@@ -1,4 +1,4 @@
-// Deploy applies `up` or `destroy` to the program that deploy.rs describes.
+// Deploy runs the programs that deploy.rs describes. A timestamp after the action chooses the second.
 package main
 
 import (
@@ -65,10 +65,20 @@ func program(ctx *pulumi.Context) error {
 
 func main() {
 	ctx := context.Background()
-	stack, err := auto.UpsertStackInlineSource(ctx, "test", "test", program, auto.WorkDir("."))
-	if err == nil && os.Args[1] == "up" {
+	chosen := program
+	if len(os.Args) > 2 {
+		chosen = parseTime
+	}
+	stack, err := auto.UpsertStackInlineSource(ctx, "test", "test", chosen, auto.WorkDir("."))
+	if err != nil {
+		log.Fatal(err)
+	}
+	switch os.Args[1] {
+	case "preview":
+		_, err = stack.Preview(ctx)
+	case "up":
 		_, err = stack.Up(ctx)
-	} else if err == nil {
+	default:
 		_, err = stack.Destroy(ctx)
 	}
 	if err != nil {

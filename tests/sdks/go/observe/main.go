@@ -34,6 +34,8 @@ type testCase struct {
 	Name, Do, Token string
 	Inputs, Returns object
 	Env, Config     map[string]string
+	Order           []string
+	Unwraps         bool
 	Options         struct {
 		Version, PluginDownloadURL string
 		Aliases, SecretOutputs     []string
@@ -88,6 +90,10 @@ func observe(pkg string, c testCase) object {
 		if len(results) == 2 && !results[1].IsNil() {
 			return results[1].Interface().(error)
 		}
+		if c.Unwraps {
+			seen["outputs"] = object{"result": read(results[0])}
+			return nil
+		}
 		outputs, isSecret := readAll(results[0])
 		seen["outputs"], seen["resultIsSecret"] = only(outputs, c.Returns), isSecret
 		return nil
@@ -110,6 +116,10 @@ func call(ctx *pulumi.Context, key string, c testCase) []reflect.Value {
 		switch parameter := function.Type().In(i); {
 		case i == 0:
 			arguments = append(arguments, reflect.ValueOf(ctx))
+		case i <= len(c.Order) && c.Inputs[c.Order[i-1]] == nil:
+			arguments = append(arguments, reflect.Zero(parameter))
+		case i <= len(c.Order):
+			arguments = append(arguments, build(parameter, c.Inputs[c.Order[i-1]]))
 		case parameter.Kind() == reflect.String:
 			arguments = append(arguments, reflect.ValueOf(c.Name))
 		case parameter.Kind() == reflect.Interface:
