@@ -82,6 +82,11 @@ fn keep(round: Round, packages: Both<&Package>, kept: &mut Kept) -> bool {
         }
         visit_entity(Both { old, new: &new }, &mut |path, fields| {
             let Both { old: was, new: now } = fields;
+            if round == Round::Shapes && new.section == Section::DataSources && is_in_argument(old, path) {
+                for newcomer in demanding_newcomers(fields) {
+                    kept_property(kept, new.section, name, &join(path, newcomer)).optional_output = true;
+                }
+            }
             let mut entry = KeptProperty::default();
             match round {
                 Round::Shapes => entry = shape_to_keep(fields, new.section, path, has_go),
@@ -143,6 +148,22 @@ fn shape_to_keep(fields: Both<&Field>, section: Section, path: &str, has_go: boo
         members: lost_members(was, now),
         ..KeptProperty::default()
     }
+}
+
+fn is_in_argument(function: &AnyEntity, path: &str) -> bool {
+    let top_level = path.split('.').next();
+    function.upstream.fields.iter().any(|field| Some(&*field.terraform_name) == top_level && field.is_input())
+}
+
+/// The new fields of an object that the provider always fills in. Outside Node, a data source's argument demands all
+/// that its result promises, so programs would have to give them.
+fn demanding_newcomers(fields: Both<&Field>) -> impl Iterator<Item = &str> {
+    let Both { old, new } = fields.map(|field| field.shape.object().map(|object| &object.fields));
+    let is_new = move |it: &Field| {
+        old.is_some_and(|old| old.binary_search_by_key(&&it.terraform_name, |field| &field.terraform_name).is_err())
+    };
+    let demanding = new.into_iter().flatten().filter(move |it| it.required_output && !it.required_input && is_new(it));
+    demanding.map(|it| it.terraform_name.as_str())
 }
 
 /// The members of a published enum, by value, that a string input no longer has under their names.

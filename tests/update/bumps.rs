@@ -40,6 +40,7 @@ fn assert_agrees(table: &str, found: &Value) {
     // Where the lock keeps an output optional or an input required, it has met the change that upstream made.
     let kept = found.get("kept").map(|kept| lines(kept, &["terraform", "kind"])).unwrap_or_default();
     let met = kept.iter().filter_map(|entry| match entry.rsplit_once(' ')? {
+        (path, "output") if rows.iter().any(|row| path_of(row) == path && row[1] == "added") => None,
         (path, "output") => Some(format!("{path} output-required")),
         (path, "input") => Some(format!("{path} input-optional")),
         _ => None,

@@ -120,6 +120,18 @@ fn whether_a_value_is_optional_is_kept_where_its_type_depends_on_that() {
 }
 
 #[test]
+fn a_computed_newcomer_in_an_argument_need_not_be_given() {
+    let old = json!({ "data.p_b": { "filter": { "name": "string optional" } } });
+    let mut new = old.clone();
+    new["data.p_b"]["filter"]["hits"] = json!("number computed");
+    let project = project_of(&old, &["--languages", "go"]);
+    let found = report(&mut project.with_schema("regenerate", &new), 0);
+    assert_eq!(kept(&found), ["data.p_b.filter.hits output optional"]);
+    new["p_a"] = json!({});
+    assert_eq!(changes(&report(&mut project.with_schema("regenerate", &new), 0)), ["compatible added p_a"]);
+}
+
+#[test]
 fn no_unmanaged_pattern_hides_a_break() {
     for pattern in ["provider", ".tfbridge", "*"] {
         let project = project_of(&first_version(), NODE_ONLY);

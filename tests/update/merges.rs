@@ -20,12 +20,22 @@ fn commit(project: &Scaffold) {
 }
 
 fn version(form: &str) -> Value {
-    json!({ "p_box": { "size": "number optional", "lid": { "#": form, "colour": "string optional" } } })
+    let mut parts = json!({
+        "p_box": { "size": "number optional", "lid": { "#": form, "colour": "string optional" } },
+        "p_oven": {},
+        "p_oven_door": { "width": "number optional" },
+    });
+    if form == "list" {
+        parts["p_oven"]["door"] = json!({});
+        parts["p_oven_door"]["height"] = json!("number optional");
+    }
+    parts
 }
 
-/// `main` has renamed the box and its size, and is merging a bump that would have made the lid a list.
+/// `main` has renamed the box and its size, and is merging a bump that would have made the lid a list, and moved
+/// a class and an argument in Python.
 fn merging(conflict_style: &str) -> Scaffold {
-    let project = project_of(&version("one"), &["--languages", "nodejs"]);
+    let project = project_of(&version("one"), &["--languages", "python"]);
     project.configure("[resources.p_box]\nname = 'Carton'\nproperties.size.name = 'bulk'");
     run(&mut git(&project, &["init", "--initial-branch", "main"]));
     commit(&project);
@@ -54,6 +64,7 @@ fn assert_nothing_lost(project: &Scaffold) {
     assert_eq!(lines(&case["aliases"], &["type"]), ["p:index/box:Box", "p:index/carton:Carton"]);
     let lock = project.read("tfbridge.lock");
     assert!(lock.contains("former-names = [\"bulk\"]") && !lock.contains("<<<"), "{lock}");
+    assert_contains(&lock, &["OvenDoor args\" = \"OvenDoorArgs\"", "OvenDoor init-order\" = \"height\""]);
     project.assert_clean();
 }
 
