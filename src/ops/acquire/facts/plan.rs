@@ -129,12 +129,15 @@ impl<'s> Planning<'s, '_> {
         let inputs = || object.children().iter().filter(|node| node.is_plannable());
         let causes: Vec<_> = inputs().filter(|node| replaces(node)).collect();
         // A changed element is one removed and one added, with a zero or a default for what was left out. If such an
-        // input is a cause, every other input seems to be one too.
+        // input is a cause, any change to an element replaces the resource. Its own plain inputs are marked for that,
+        // and nothing can be learnt of what lies deeper.
         let is_never_unset = |node: &Node| {
             defaults.contains_key(&node.path)
                 || node.collections.is_empty() && matches!(node.leaf, Leaf::Bool | Leaf::Number)
         };
         if causes.len() > 1 && causes.len() == inputs().count() && inputs().any(is_never_unset) {
+            let own = causes.iter().filter(|node| object.path == set.path && !node.is_object());
+            own.for_each(|node| self.facts.at(&node.path).replaces = true);
             return;
         }
         causes.iter().for_each(|node| self.facts.at(&node.path).replaces = true);
