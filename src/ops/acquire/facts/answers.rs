@@ -24,7 +24,7 @@ patterns! {
     TOO_GREAT = r"(?:in the range \(-?\d+ - |between -?\d+ and |at most \(?)(-?\d+)\)?, got:? (4\d{15})";
     NOT_32_BITS = r"(4(?:\.\d+e\+15|e\+15|\d{15}))\)? cannot be represented as a 32-bit integer";
     WORD = r"(?i)tfbridge(\d+)x";
-    LIST = r"(?s)(?:to be one of|must be one of:?|Valid Values:) \[(.*)\]";
+    LIST = r#"(?:to be one of|must be one of:?|Valid Values:) \[((?:"(?:[^"\\]|\\.)*"[ ,]*)+|[^\]]*)\]"#;
     ALTERNATIVES = r#"(?:pattern '|regular expression ")\^\((?:\?:)?([\w:/@=, |-]+)\)\$['"]"#;
     QUOTED = r#""(?:[^"\\]|\\.)*""#;
     TIME_OF_DAY = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d";
@@ -78,7 +78,7 @@ pub fn listed(text: &str) -> Option<Listed> {
         Some((_, [list])) if list.starts_with('"') => {
             (QUOTED.find_iter(list).map(|quoted| unquoted(quoted.as_str())).collect::<Option<_>>()?, true)
         }
-        Some((_, [list])) => (list.split_whitespace().map(str::to_owned).collect(), false),
+        Some((_, [list])) => (list.split_whitespace().map(|word| word.trim_end_matches(',').to_owned()).collect(), false),
         None => (ALTERNATIVES.captures(text)?[1].split('|').map(str::to_owned).collect(), true),
     };
     values.retain(|value| !value.is_empty());
@@ -144,6 +144,7 @@ mod tests {
             r#"expected kind to be one of ["b" "a" ""], got tfbridge1x"#,
             "expected kind to be one of [b a], got tfbridge1x",
             r#"Attribute k[Value({"x":"tfbridge0x"})].y value must be one of: ["\"a\"" "\"b\""], got: "tfbridge1x""#,
+            "invalid kind: tfbridge1x, must be one of [b, a]\ninvalid kind: tfbridge1x, must be one of [b, a]",
             "Given Value: tfbridge1x\nValid Values: [a b]",
             "must match pattern '^(a|b)$', got: tfbridge1x",
         ] {

@@ -87,7 +87,13 @@ impl<'s> Validation<'s, '_> {
             }
             // A second complaint means a choice of forms, such as `None` or an address, which no list covers.
             let alone = complaints.into_iter().filter(|(_, texts)| texts.len() == 1);
-            alone.filter_map(|(index, texts)| Some((index, answers::listed(texts.first()?)?))).collect()
+            let alone = alone.filter_map(|(index, mut texts)| Some((index, texts.pop_first()?)));
+            // Of a map, a complaint that does not quote the value may be about the key.
+            let is_about_value = |(index, text): &(usize, String)| {
+                questions.get(*index).is_some_and(|it| !it.node.collections.contains(&Collection::Map))
+                    || answers::word_in(text) == Some(*index)
+            };
+            alone.filter(is_about_value).filter_map(|(index, text)| Some((index, answers::listed(&text)?))).collect()
         });
         let lists = outcome.answers.into_iter().map(|(index, listed)| (questions[index].node, listed));
         for (node, listed) in self.confirmed(lists.collect()) {

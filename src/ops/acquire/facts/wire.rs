@@ -99,23 +99,27 @@ pub fn plan(answer: Bytes) -> Plan {
     Plan {
         failed: state.is_nil() || fields.messages(4).any(|it| diagnostic(it).is_error),
         state,
-        replaces: fields.messages(2).map(path).collect(),
+        replaces: fields.messages(2).map(|steps| path(&steps, usize::MAX)).collect(),
         is_legacy: fields.number(5) == 1,
     }
 }
+
+/// Below this depth the SDK lets the paths of siblings share memory, so that a complaint may name any of them.
+const TRUSTED_DEPTH: usize = 3;
 
 fn diagnostic(fields: Fields) -> Diagnostic {
     Diagnostic {
         is_error: fields.number(1) == 1,
         summary: fields.text(2),
         detail: fields.text(3),
-        path: fields.messages(4).next().map(path).unwrap_or_default(),
+        path: fields.messages(4).next().map(|steps| path(&steps, TRUSTED_DEPTH)).unwrap_or_default(),
     }
 }
 
-fn path(fields: Fields) -> String {
-    let names: Vec<_> = fields.messages(1).map(|step| step.text(1)).filter(|name| !name.is_empty()).collect();
-    names.join(".")
+/// Its first `depth` names.
+fn path(fields: &Fields, depth: usize) -> String {
+    let names = fields.messages(1).map(|step| step.text(1)).filter(|name| !name.is_empty());
+    names.take(depth).collect::<Vec<_>>().join(".")
 }
 
 /// The fields of a message by number, as far as it is well formed.
