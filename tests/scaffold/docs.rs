@@ -175,6 +175,38 @@ fn the_settings_page_has_upstreams_variables() {
 }
 
 #[test]
+fn a_page_about_several_resources_gives_each_its_own_example_and_import() {
+    let block = json!({ "attributes": { "role": { "type": "string", "optional": true } } });
+    let schema = provider(json!({ "p_key_holder": block, "p_key_ring": block, "p_key_rack": block }));
+    let example = |name: &str| format!("## {name}\n\n```hcl\nresource \"{name}\" \"a\" {{ role = \"{name}\" }}\n```\n\n");
+    let import = |name: &str| format!("For {name}:\n\n```\nterraform import {name}.a {name}_id\n```\n\n");
+    let names = ["p_key_holder", "p_key_ring"];
+    let page = format!(
+        "# Keys\n\nWho may enter.\n\n{}## Argument Reference\n\n* `role` - What it opens.\n\n## Import\n\n{}",
+        names.map(example).concat(),
+        names.map(import).concat()
+    );
+    let schema = published(&with_pages(&schema, &[("resources/key.md", page.as_bytes())]).root);
+    let [ring, rack] = ["keyRing:KeyRing", "keyRack:KeyRack"].map(|it| &schema["resources"][format!("p:index/{it}")]);
+    let description = ring["description"].as_str().unwrap();
+    assert_contains(description, &["Who may enter.\n\n## Example Usage", "role: p_key_ring", "example p_key_ring_id"]);
+    assert!(!description.contains("holder"), "{description}");
+    assert_eq!(ring["properties"]["role"]["description"], "What it opens.");
+    assert!(rack["properties"]["role"]["description"].is_null());
+}
+
+#[test]
+fn a_misnamed_page_is_known_by_its_example() {
+    let schema = provider(json!({ "p_key_ring": {}, "p_key_rack": {} }));
+    let page = |name: &str| format!("# Title\n\nIts own page.\n\n```hcl\nresource \"{name}\" \"a\" {{}}\n```\n");
+    let (ring, gone) = (page("p_key_ring"), page("p_key_rack"));
+    let pages = [("resources/key_brass_ring.md", ring.as_bytes()), ("resources/door.md", gone.as_bytes())];
+    let schema = published(&with_pages(&schema, &pages).root);
+    let has_page = |it| schema["resources"][it]["description"].as_str().unwrap().starts_with("Its own page.");
+    assert_eq!(["p:index/keyRing:KeyRing", "p:index/keyRack:KeyRack"].map(has_page), [true, false]);
+}
+
+#[test]
 fn a_page_in_latin_1_costs_that_page_alone() {
     let dir = TempDir::new().unwrap();
     write_pages(

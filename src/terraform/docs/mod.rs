@@ -7,6 +7,7 @@ mod markdown;
 mod outline;
 pub mod page;
 mod reference;
+mod shared;
 mod variables;
 
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::import::ImportReader;
 use super::markdown::{self, Node, prose, tidy};
 use super::reference::Reference;
-use super::{Page, Part, Section};
+use super::{Page, Part, Section, shared};
 use crate::markdown::{fenced, is_hcl};
 use crate::terraform::Block;
 
@@ -40,6 +40,15 @@ struct Reader<'a> {
 
 /// Takes from `text` what describes the resource whose schema is `schema`.
 pub fn parse(text: &str, schema: &Block) -> Page {
+    read(markdown::parse(text), schema)
+}
+
+/// The same for the resource `name`, from a page that is about all of `names`.
+pub(super) fn parse_shared(text: &str, schema: &Block, name: &str, names: &[&str]) -> Page {
+    read(shared::part_about(markdown::parse(text), name, names), schema)
+}
+
+fn read(nodes: Vec<Node>, schema: &Block) -> Page {
     let mut reader = Reader {
         place: Place::Introduction,
         introduction: Vec::new(),
@@ -48,7 +57,7 @@ pub fn parse(text: &str, schema: &Block) -> Page {
         reference: Reference::new(schema),
         import: ImportReader::default(),
     };
-    markdown::parse(text).into_iter().for_each(|node| reader.node(node));
+    nodes.into_iter().for_each(|node| reader.node(node));
     reader.finish()
 }
 
