@@ -11,7 +11,9 @@ pub const EXAMPLES: &str = ".tfbridge/examples.txt";
 pub fn example_count(package: &Package) -> Option<String> {
     let all = || package.pages().flat_map(|page| package.examples(page));
     let (converted, count) = (all().flatten().count(), all().count());
-    (count > 0).then(|| format!("{converted} of upstream's {count} examples are converted"))
+    let partly = package.pages().flat_map(|page| package.omissions(page)).filter(|it| !it.is_empty()).count();
+    let partly = if partly == 0 { String::new() } else { format!(", {partly} of them without a supporting block") };
+    (count > 0).then(|| format!("{converted} of upstream's {count} examples are converted{partly}"))
 }
 
 pub fn file(package: &Package) -> Option<PlannedFile<'_>> {
@@ -22,9 +24,10 @@ pub fn file(package: &Package) -> Option<PlannedFile<'_>> {
             Parent::Function(at) => ("data.", &package.functions[at].upstream),
             Parent::Config | Parent::Provider | Parent::Type(_) => continue,
         };
-        for (at, example) in package.examples(page).iter().enumerate() {
-            if let Err(reason) = example {
-                let line = format!("Example {} of `{prefix}{}` {reason}.", at + 1, entity.terraform_name);
+        for (at, (example, omissions)) in package.examples(page).iter().zip(package.omissions(page)).enumerate() {
+            let partly = omissions.iter().map(|it| format!("is shown without `{}`, which {}", it.address, it.reason));
+            for remark in partly.chain(example.as_ref().err().cloned()) {
+                let line = format!("Example {} of `{prefix}{}` {remark}.", at + 1, entity.terraform_name);
                 let _ = writeln!(text, "{}", line.replace(char::is_control, " "));
             }
         }

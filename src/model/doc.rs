@@ -88,9 +88,14 @@ impl Doc {
 /// Of what the schema and upstream's docs say of one thing, that which says more.
 pub fn fuller<'a>(in_schema: Option<&'a Arc<str>>, in_docs: Option<&'a Arc<str>>) -> Option<&'a Arc<str>> {
     let in_schema = in_schema.filter(|text| !text.trim().is_empty());
-    let letters = |text: &str| markdown::without_fences(text, |_| true).chars().filter(|c| c.is_alphanumeric()).count();
+    // Beyond ASCII, the first byte of each character counts.
+    let count = |text: &str| text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || *byte >= 0xc0).count();
+    let letters = |text: &str| match markdown::may_have_fences(text) {
+        true => count(&markdown::without_fences(text, |_| true)),
+        false => count(text),
+    };
     match (in_schema, in_docs) {
-        (Some(schema), Some(docs)) if letters(docs) > letters(schema) => in_docs,
+        (Some(schema), Some(docs)) if schema != docs && letters(docs) > letters(schema) => in_docs,
         _ => in_schema.or(in_docs),
     }
 }

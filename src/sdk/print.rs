@@ -1,6 +1,6 @@
 //! What the printers of programs share: layout, and text that stays text.
 
-use super::text::{is_invisible, quoted};
+use super::text::{is_invisible, plain_length, quoted};
 use crate::markdown::without_shortcodes;
 use crate::model::program::Value;
 
@@ -60,6 +60,9 @@ pub fn number(value: f64) -> String {
 
 /// A string literal on one line, as every language reads it.
 pub fn string(text: &str) -> String {
+    if plain_length(text, *b"\"\\{<") == text.len() {
+        return ["\"", text, "\""].concat();
+    }
     let escape = |text: String, (markup, escaped): &(&str, &str)| {
         if text.contains(markup) { text.replace(markup, escaped) } else { text }
     };

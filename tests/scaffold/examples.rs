@@ -17,6 +17,7 @@ fn project(pages: &[(&str, &str)]) -> (Scaffold, TempDir) {
     let attributes = json!({"attributes": {
         "id": attribute("string", "computed"),
         "serial": attribute("string", "computed"),
+        "plan_json": attribute("string", "optional"),
         "text": attribute("string", "optional"),
         "width": attribute("number", "optional"),
         "wall_id": attribute("string", "optional"),
@@ -56,6 +57,7 @@ fn what_cannot_be_converted_is_left_out_and_listed() {
         (gate("width = 9007199254740993"), "gives `width` a value that does not fit it"),
         (gate("text = [\"a\"]"), "gives `text` a value that does not fit it"),
         (gate("text = 1\ntext {\n}"), "sets `text` twice"),
+        (gate("plan_json = \"{ wall: p_wall.a.id }\""), "gives `plan_json` text that is not JSON"),
         (gate("count = 2"), "uses `count`"),
         (gate("text = uuid()"), "calls `uuid`"),
         (gate("text = var.a ? 1 : 2"), "has a condition that is not a constant"),
@@ -106,6 +108,28 @@ fn a_page_keeps_its_order_and_loses_only_the_text_of_what_is_left_out() {
     let rest = "## Caveats\n\nIt creaks.\n\n```json\n{}\n```\n\n## Import";
     assert_eq!(after, format!("\n\n{rest}\n\nBy number:\n\n{}\n\nBy name:\n\n{}", import("1"), import("west")));
     assert_contains(&project.read("sdk/python/pulumi_p/gate.py"), &["width=2,"]);
+}
+
+#[test]
+fn a_blank_is_a_config_value_and_a_reference_may_start_with_resource() {
+    let example = gate("text = \"gate-%{suffix}\"\nwall_id = resource.p_wall.b.id") + "\nresource \"p_wall\" \"b\" {}";
+    let (project, _docs) = project(&[("gate", &page(&[&example]))]);
+    assert_contains(&description(&project, GATE), &["config.require(\"suffix\")", "`gate-${suffix}`", "wallId: b.id"]);
+}
+
+#[test]
+fn a_supporting_block_that_cannot_be_converted_is_left_out_alone() {
+    let example = "resource \"p_wall\" \"north\" { height = 1 }\n".to_owned() + &gate("wall_id = p_wall.north.id");
+    let (project, _docs) = project(&[("gate", &page(&[&example])), ("wall", &page(&[&example]))]);
+    let listed = [
+        "1 of upstream's 2 examples are converted, 1 of them without",
+        "Example 1 of `p_gate` is shown without `p_wall.north`, which names `height`",
+        "Example 1 of `p_wall` names `height`",
+    ];
+    assert_contains(&project.read(".tfbridge/examples.txt"), &listed);
+    let description = description(&project, GATE);
+    assert_contains(&description, &["config.require(\"northWallId\")", "wallId: northWallId"]);
+    assert!(!description.contains("p.Wall(") && !project.read("examples/basic/Pulumi.yaml").contains("northWallId"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::Program;
-use super::convert::{Index, convert};
+use super::convert::{Index, Omission, convert};
 use super::placeholder::Placeholder;
 use crate::model::{Chapter, Package, Parent, Passage};
 
@@ -17,8 +17,14 @@ pub struct ExampleCache {
 
 #[derive(Default)]
 struct PageExamples {
-    converted: OnceLock<Vec<Result<Program, String>>>,
+    converted: OnceLock<Converted>,
     placeholder: OnceLock<Placeholder>,
+}
+
+/// Each has an entry for each of a page's examples.
+struct Converted {
+    programs: Vec<Result<Program, String>>,
+    omissions: Vec<Vec<Omission>>,
 }
 
 impl Package {
@@ -37,12 +43,27 @@ impl Package {
 
     /// For each of upstream's examples on a page, in order, its program, or why it has none: "uses `count`".
     pub fn examples(&self, page: Parent) -> &[Result<Program, String>] {
+        &self.converted(page).programs
+    }
+
+    /// For each of those, the blocks that its program is without.
+    pub fn omissions(&self, page: Parent) -> &[Vec<Omission>] {
+        &self.converted(page).omissions
+    }
+
+    fn converted(&self, page: Parent) -> &Converted {
         self.cached(page).converted.get_or_init(|| {
             let index = || self.example_cache.index.get_or_init(|| Index::new(self));
             let passages = self.chapters(page).iter().flat_map(|chapter| &chapter.passages);
             let examples =
                 passages.filter_map(|passage| if let Passage::Hcl(hcl) = passage { Some(hcl) } else { None });
-            examples.map(|hcl| convert(self, index(), hcl)).collect()
+            let (programs, omissions) = examples
+                .map(|hcl| match convert(self, index(), page, hcl) {
+                    Ok((program, omissions)) => (Ok(program), omissions),
+                    Err(reason) => (Err(reason), Vec::new()),
+                })
+                .unzip();
+            Converted { programs, omissions }
         })
     }
 

@@ -43,8 +43,10 @@ impl Starter {
 
 fn converted<'a>(package: &'a Package, demand: &Demand) -> Option<(Parent, &'a Program)> {
     let pages: Vec<_> = package.pages().filter(|&page| !package.chapters(page).is_empty()).collect();
-    let examples =
-        pages.par_iter().flat_map_iter(|&page| package.examples(page).iter().flatten().map(move |it| (page, it)));
+    let examples = pages.par_iter().flat_map_iter(|&page| {
+        let whole = package.examples(page).iter().zip(package.omissions(page)).filter(|(_, lacks)| lacks.is_empty());
+        whole.filter_map(move |(example, _)| Some((page, example.as_ref().ok()?)))
+    });
     let ranked = examples.filter(|(page, program)| program.steps.iter().any(|step| step.target == *page)).map(
         |(page, program)| {
             let (is_resource, worth) = match page {

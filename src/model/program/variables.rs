@@ -4,6 +4,7 @@ use ahash::{HashMap, HashSet};
 use heck::{ToLowerCamelCase, ToSnakeCase};
 
 use super::{Bound, Program, Step};
+use crate::model::upper_first;
 
 /// How a language joins the words of a variable.
 #[derive(Clone, Copy)]
@@ -15,6 +16,18 @@ pub enum Case {
 impl Case {
     /// The ASCII words of any text, with a letter first.
     fn spell(self, text: &str) -> String {
+        // Nearly every label is in lower case with `_` or `-` between its words, and needs no search for them.
+        let is_plain = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_lowercase())
+                && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        };
+        if text.split(['_', '-']).all(is_plain) {
+            let words = text.split(['_', '-']).enumerate();
+            return match self {
+                Self::Camel => words.map(|(at, word)| if at == 0 { word.into() } else { upper_first(word) }).collect(),
+                Self::Snake => text.replace('-', "_"),
+            };
+        }
         let mut words = text.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         if !words.trim_start_matches('_').starts_with(|c: char| c.is_ascii_alphabetic()) {
             words.insert_str(0, "item_");

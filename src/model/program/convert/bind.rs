@@ -38,6 +38,13 @@ pub fn is_untyped_in_go(ty: &Type) -> bool {
     levels.count() > 4 && ty.object().is_none()
 }
 
+/// Whether the input is named for JSON, and the text starts as JSON does but is none.
+fn is_broken_json(name: &str, text: &str) -> bool {
+    name.split('_').any(|word| word == "json")
+        && text.trim_start().starts_with('{')
+        && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err()
+}
+
 fn is_number(ty: &Type) -> bool {
     matches!(ty, Type::Integer | Type::Number)
 }
@@ -82,7 +89,12 @@ impl<'a> Converter<'a> {
         let (at, property) = property(self.catalog.package, parent, field)?;
         let wanted =
             Wanted { name: &field.terraform_name, shape: &field.shape, ty: &property.ty, secret: field.secret };
-        Ok(Input::new(at, self.bind(term, wanted, label)?))
+        match self.bind(term, wanted, label)? {
+            Value::String(text) if is_broken_json(wanted.name, &text) => {
+                Err(format!("gives `{}` text that is not JSON", wanted.name))
+            }
+            value => Ok(Input::new(at, value)),
+        }
     }
 
     pub(super) fn string(&mut self, term: Term<'a>) -> Outcome<Value> {

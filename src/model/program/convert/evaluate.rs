@@ -225,6 +225,7 @@ impl<'a> Converter<'a> {
                 Some(&local) => return Ok((self.evaluate(local)?, 1)),
                 None => (1, (*name).to_owned()),
             },
+            ("resource", [ty, label]) => return Ok((self.root(ty, &[label])?.0, 2)),
             ("module", [name, ..]) => (1, (*name).to_owned()),
             ("data" | "ephemeral", [ty, label]) => (2, block_words(ty, label)),
             (ty, [label, ..]) if ty.contains('_') || self.catalog.index.resources.contains_key(ty) => {

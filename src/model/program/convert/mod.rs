@@ -9,9 +9,14 @@ mod evaluate;
 mod functions;
 mod options;
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use ahash::{HashMap, HashSet};
 use hcl_edit::expr::Expression;
+use hcl_edit::parser::parse_body;
 use hcl_edit::structure::{Block, Body, Structure};
+use regex::Regex;
 
 use super::{Case, Export, Program, Step, Variables};
 use crate::model::{Entity, Package, Parent};
@@ -22,6 +27,11 @@ const MAX_BYTES: usize = 64 * 1024;
 const MAX_WORK: usize = 256 * 1024;
 /// Of expressions within one another, counted through references to later blocks.
 const MAX_DEPTH: usize = 64;
+/// With more blocks left out, little of the example would remain.
+const MAX_OMISSIONS: usize = 2;
+
+/// `%{suffix}` is no HCL. Docs that are made from tests have it for a value that the reader is to give.
+static BLANK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"%\{([A-Za-z][A-Za-z0-9_]*)\}").expect("a valid pattern"));
 
 /// The error is why the example is left out, as the end of a sentence that starts with "it".
 type Outcome<T> = Result<T, String>;
@@ -46,13 +56,41 @@ impl Index {
     }
 }
 
-pub fn convert(package: &Package, index: &Index, hcl: &str) -> Outcome<Program> {
+/// A block that an example is shown without. References to it become config values.
+pub struct Omission {
+    pub address: String,
+    /// As the end of a sentence that starts with "it".
+    pub reason: String,
+}
+
+/// Converts an example on the page of `subject`. A block that fails is left out alone, unless the page is about it.
+pub fn convert(package: &Package, index: &Index, subject: Parent, hcl: &str) -> Outcome<(Program, Vec<Omission>)> {
     if hcl.len() > MAX_BYTES {
         return Err(format!("is longer than {} KiB", MAX_BYTES / 1024));
     }
-    let body = hcl_edit::parser::parse_body(hcl)
-        .map_err(|error| format!("is not valid HCL at line {}", error.location().line()))?;
-    Converter::new(Catalog { package, index }).program(&body)
+    let body = parse_body(hcl).or_else(|error| match BLANK.replace_all(hcl, "$${var.$1}") {
+        // `%%{` is an escape, and stays text.
+        Cow::Owned(filled) if !hcl.contains("%%{") => parse_body(&filled),
+        _ => Err(error),
+    });
+    let body = body.map_err(|error| format!("is not valid HCL at line {}", error.location().line()))?;
+    let mut omissions: Vec<Omission> = Vec::new();
+    loop {
+        let mut converter = Converter::new(Catalog { package, index });
+        let outcome = converter.run(&body, &omissions);
+        let Converter { program, culprit, .. } = converter;
+        let shows_subject = || program.steps.iter().any(|step| step.target == subject);
+        match (outcome, culprit) {
+            (Ok(()), _) if omissions.is_empty() || shows_subject() => return Ok((program, omissions)),
+            (Err(reason), Some((address, target))) if target != Some(subject) && omissions.len() < MAX_OMISSIONS => {
+                omissions.push(Omission { address, reason });
+            }
+            (outcome, _) => {
+                let first = omissions.into_iter().map(|it| it.reason).chain(outcome.err()).next();
+                return Err(first.unwrap_or_default());
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -117,6 +155,8 @@ struct Converter<'a> {
     config_keys: Variables,
     depth: usize,
     work: usize,
+    /// The address of the resource or data source that failed, and what it declares if the package has that.
+    culprit: Option<(String, Option<Parent>)>,
 }
 
 impl<'a> Converter<'a> {
@@ -132,13 +172,14 @@ impl<'a> Converter<'a> {
             config_keys: Variables::new(Case::Camel, |key| key == "pulumi"),
             depth: 0,
             work: 0,
+            culprit: None,
         }
     }
 
-    fn program(mut self, body: &'a Body) -> Outcome<Program> {
+    fn run(&mut self, body: &'a Body, omissions: &[Omission]) -> Outcome<()> {
         for structure in body {
             match structure {
-                Structure::Block(block) => self.survey(block)?,
+                Structure::Block(block) => self.survey(block, omissions)?,
                 Structure::Attribute(_) => return Err("is a fragment".to_owned()),
             }
         }
@@ -164,16 +205,20 @@ impl<'a> Converter<'a> {
                 comments: comments::of(block),
             });
         }
-        Ok(self.program)
+        Ok(())
     }
 
     /// Notes what a top-level block declares. What is not this provider's is passed over, like a name never declared.
-    fn survey(&mut self, block: &'a Block) -> Outcome<()> {
+    fn survey(&mut self, block: &'a Block, omissions: &[Omission]) -> Outcome<()> {
         let labels: Vec<_> = block.labels.iter().map(|label| label.as_str()).collect();
         match (block.ident.as_str(), &labels[..]) {
             (kind @ ("resource" | "data"), &[ty, label]) => {
-                if let Some(target) = self.catalog.target(kind, ty)? {
-                    let address = if kind == "data" { format!("data.{ty}.{label}") } else { format!("{ty}.{label}") };
+                let address = if kind == "data" { format!("data.{ty}.{label}") } else { format!("{ty}.{label}") };
+                if omissions.iter().any(|it| it.address == address) {
+                    return Ok(());
+                }
+                let target = self.catalog.target(kind, ty).inspect_err(|_| self.culprit = Some((address.clone(), None)));
+                if let Some(target) = target? {
                     self.declare(address, block, target, label)?;
                 }
             }
@@ -231,7 +276,13 @@ impl<'a> Converter<'a> {
             // No label in Terraform has a dot.
             let name = if namesakes == 0 { label.to_owned() } else { format!("{label}.{}", namesakes + 1) };
             Ok(Step { options, comments: comments::of(block), ..Step::new(target, &name, inputs) })
-        })?;
+        });
+        // An explicit provider cannot be left out, since what uses it would then go to the default one.
+        if step.is_err() && self.culprit.is_none() && target != Parent::Provider {
+            let kind = if matches!(target, Parent::Function(_)) { "data." } else { "" };
+            self.culprit = Some((format!("{kind}{}.{label}", entity.terraform_name), Some(target)));
+        }
+        let step = step?;
         self.declarations[declaration].progress = Progress::Step(self.program.steps.len());
         self.program.steps.push(step);
         Ok(self.program.steps.len() - 1)
