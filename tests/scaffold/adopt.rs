@@ -171,6 +171,36 @@ mod reference {
         }
     }
 
+    mod extended {
+        use super::*;
+        use crate::support::gunzip;
+        use crate::support::published::Release;
+
+        #[test]
+        #[ignore = "needs the reference data"]
+        fn six_published_packages_break_only_in_what_is_written_in_go() {
+            for release in Release::all() {
+                let dir = TempDir::new().unwrap();
+                let plugin = format!("provider/cmd/pulumi-resource-{}", release.name);
+                fs::create_dir_all(dir.path().join(&plugin)).unwrap();
+                for (folder, file) in [(&*plugin, "schema.json"), (&plugin, "bridge-metadata.json"), ("provider", "go.mod")] {
+                    let packed = release.folder().join(format!("{file}.gz"));
+                    if packed.exists() {
+                        fs::write(dir.path().join(folder).join(file), gunzip(&packed)).unwrap();
+                    }
+                }
+                let project = adopt(dir.path(), &release.terraform_schema());
+                let verdict: &[&str] = match release.name {
+                    "docker" => &["1 breaking change from", "- Image: resource removed", "was found for `Image`"],
+                    _ => &["No breaking change"],
+                };
+                assert_contains(&project.summary, verdict);
+                assert!(!project.summary.contains("is 0.0.0"), "{}", project.summary);
+                run(&mut project.command("check"));
+            }
+        }
+    }
+
     #[test]
     #[ignore = "needs the reference data"]
     fn a_program_for_the_published_random_runs_unchanged_on_ours() {

@@ -13,11 +13,13 @@ use serde_json::{Map, Value, json};
 
 use crate::language::Language;
 use crate::outline;
-use crate::repo::{Recipe, Repo, asset, run};
-use crate::support::engine::Stack;
+use crate::repo::{Recipe, Repo, asset, run, scratch};
+use crate::support::engine::{Plugin, Stack};
+use crate::support::published::Release;
 use crate::support::toolchain;
 
 const PLOT: &str = "orchard:index/plot:Plot";
+const WITH_MANY_EXAMPLES: [&str; 3] = ["postgresql", "keycloak", "vault"];
 
 pub fn orchard() -> Repo {
     Repo::scaffold("orchard", || {
@@ -51,7 +53,7 @@ pub fn on_page(page: &Value, fence: &str) -> Vec<String> {
     programs
 }
 
-/// The examples of every resource and function, each of which has one.
+/// The examples of every resource and data source, each of which has one.
 pub fn all(repo: &Repo, fence: &str) -> Vec<String> {
     let schema = repo.schema();
     let pages = ["resources", "functions"].iter().flat_map(|kind| schema[kind].as_object().unwrap());
@@ -69,6 +71,22 @@ pub fn converted_examples_compile<L: Language>() {
     let programs = all(&repo, L::FENCE);
     assert_eq!(programs.len(), 5, "four are converted, and one is a placeholder");
     L::check_examples(&repo, &programs);
+}
+
+/// A released provider with its own docs and precise types, and no overrides.
+fn documented(release: Release) -> Repo {
+    let label = format!("documented-{}", release.name);
+    Repo::scaffold(&label, || Recipe {
+        schema: fs::read(release.terraform_schema()).unwrap(),
+        arguments: release.arguments(&scratch(&format!("docs/{label}"))),
+        ..Recipe::default()
+    })
+}
+
+pub fn upstreams_examples_compile<L: Language>() {
+    for repo in WITH_MANY_EXAMPLES.map(Release::named).map(documented) {
+        L::check_examples(&repo, &all(&repo, L::FENCE));
+    }
 }
 
 pub fn example_sends_what_terraform_would<L: Language>() {
@@ -190,5 +208,119 @@ fn plain(value: &Value, expected: &Value) -> Value {
             }
         },
         _ => value.clone(),
+    }
+}
+
+mod reference {
+    mod extended {
+        use std::process::Stdio;
+
+        use super::super::*;
+        use crate::support::engine::{eventually, signal};
+        use crate::support::outcome;
+
+        fn plugin(release: Release) -> (Repo, Plugin) {
+            let repo = documented(release);
+            let plugin = Plugin::assemble(&repo.dir, &release.executable());
+            (repo, plugin)
+        }
+
+        /// The plugin's complaints about YAML programs, a line each.
+        fn complaints(plugin: &Plugin, programs: &[String]) -> String {
+            let dir = scratch("validated");
+            fs::write(dir.join("programs.json"), json!(programs).to_string()).unwrap();
+            let mut python = Command::new(toolchain("python").join("bin/python"));
+            run(python.arg(asset("examples/validate.py")).arg(plugin.executable()).arg("programs.json").current_dir(dir))
+        }
+
+        #[test]
+        #[ignore = "needs the reference data"]
+        fn upstreams_examples_pass_the_plugins_validation() {
+            let mut refused = String::new();
+            for (repo, plugin) in WITH_MANY_EXAMPLES.map(Release::named).map(plugin) {
+                let mut programs = all(&repo, "yaml");
+                programs.retain(|program| !program.contains("The values are placeholders"));
+                refused += &complaints(&plugin, &programs);
+            }
+            assert!(refused.is_empty(), "{refused}");
+
+            let wrong = "resources: {key: {type: 'tls:index/privateKey:PrivateKey', properties: {algorithm: ROT13}}}";
+            assert!(complaints(&plugin(Release::named("tls")).1, &[wrong.to_owned()]).contains("ROT13"));
+        }
+
+        /// A stack with the project's `examples/basic` as it was written, but for its name.
+        fn starter(name: &str) -> Stack {
+            let (repo, plugin) = plugin(Release::named(name));
+            let stack = Stack::new(&plugin);
+            let program = fs::read_to_string(repo.dir.join("examples/basic/Pulumi.yaml")).unwrap();
+            assert!(program.contains("from the provider's docs"), "{program}");
+            stack.program(program.split_once("runtime: yaml\n").unwrap().1);
+            stack
+        }
+
+        #[test]
+        #[ignore = "needs the reference data"]
+        fn the_starter_of_tls_deploys() {
+            let stack = starter("tls");
+            stack.up();
+            assert!(stack.outputs()["id"].is_string());
+            stack.destroy();
+        }
+
+        /// A PostgreSQL server on a free port of this machine, which trusts everyone.
+        struct Postgres {
+            server: std::process::Child,
+            port: String,
+            _dir: tempfile::TempDir,
+        }
+
+        impl Postgres {
+            fn tool(name: &str) -> Command {
+                Command::new(toolchain("postgresql").join("bin").join(name))
+            }
+
+            fn start() -> Self {
+                let dir = tempfile::TempDir::new().unwrap();
+                // The server refuses to run as root, so it gets another ID in a namespace of its own.
+                let unprivileged = |name| {
+                    let mut command = Command::new("unshare");
+                    command.arg("--map-user=1000").arg(Self::tool(name).get_program()).arg("-D").arg(dir.path());
+                    command
+                };
+                run(unprivileged("initdb").args(["--username=postgres", "--auth=trust", "--no-sync"]));
+                let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+                let mut server = unprivileged("postgres");
+                let server = server.args(["-h", "127.0.0.1", "-k", "", "-p", &port]).stderr(Stdio::null()).spawn();
+                let postgres = Self { server: server.unwrap(), port, _dir: dir };
+                assert!(eventually(|| postgres.query("select 1") == "1"));
+                postgres
+            }
+
+            fn query(&self, sql: &str) -> String {
+                let mut psql = Self::tool("psql");
+                psql.args(["-h", "127.0.0.1", "-p", &self.port, "-U", "postgres", "-Atc", sql]);
+                outcome(&mut psql).stdout.trim().to_owned()
+            }
+        }
+
+        impl Drop for Postgres {
+            fn drop(&mut self) {
+                signal("INT", self.server.id());
+                let _ = self.server.wait();
+            }
+        }
+
+        #[test]
+        #[ignore = "needs the reference data"]
+        fn the_starter_of_postgresql_deploys() {
+            let (mut stack, postgres) = (starter("postgresql"), Postgres::start());
+            stack.env("PGHOST", "127.0.0.1").env("PGPORT", &postgres.port).env("PGSSLMODE", "disable");
+            let extensions = || postgres.query("select count(*) from pg_extension");
+            assert_eq!(extensions(), "1");
+            stack.up();
+            assert_eq!(extensions(), "2");
+            stack.destroy();
+            assert_eq!(extensions(), "1");
+        }
     }
 }

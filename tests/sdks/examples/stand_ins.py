@@ -70,7 +70,9 @@ class Host(language_pb2_grpc.LanguageRuntimeServicer):
         variables = {prefix + key: value for key, value in settings.items() for prefix in ("PULUMI_", "PULUMI_NODEJS_")}
         variables["PULUMI_CONFIG"] = json.dumps(dict(request.config))
         variables["PULUMI_CONFIG_SECRET_KEYS"] = json.dumps(list(request.configSecretKeys))
-        ran = subprocess.run(self.command, env=os.environ | variables, cwd=request.pwd, capture_output=True, check=False)
+        ran = subprocess.run(
+            self.command, env=os.environ | variables, cwd=request.pwd, capture_output=True, check=False
+        )
         return language_pb2.RunResponse(error=f"it failed: {ran.stderr.decode()}" if ran.returncode else "")
 
 
