@@ -56,6 +56,11 @@ pub fn adopt(bridge: &Bridge, project: &mut Project) -> Result<(Package, Vec<Str
     Ok((package, leftovers))
 }
 
+/// The one item, if there is exactly one.
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
 /// The entries of a JSON object; anything else has none.
 fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
     value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))

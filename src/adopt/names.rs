@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::members::{Members, skeleton};
-use super::{Bridge, entries};
+use super::{Bridge, entries, only};
 use crate::model::{self, Field, Shape};
 use crate::pulumi::{self, Api};
 
@@ -62,8 +62,13 @@ impl<'a> Names<'a> {
         };
         let may_be_id = skeleton(name).ends_with("id") && members.requires_output(name) == Some(true);
         let id = || unnamed().find(|(_, field)| field.terraform_name == "id" && may_be_id);
-        let only = if let [only] = others[..] { Some(only) } else { None };
-        self.guessed = only.filter(fits).or_else(|| id().filter(fits)).map(|(at, _)| at);
+        // Upstream may have gained fields since, and then the names must be alike too.
+        let is_alike = |(_, field): &(usize, &Field)| {
+            let (ours, theirs) = (skeleton(&field.terraform_name), skeleton(name));
+            others.len() == 1 || ours.contains(&theirs) || theirs.contains(&ours)
+        };
+        let other = only(others.iter().copied().filter(fits).filter(is_alike));
+        self.guessed = other.or_else(|| id().filter(fits)).map(|(at, _)| at);
         if let Some(at) = self.guessed {
             self.of_fields[at] = Some(name);
         }

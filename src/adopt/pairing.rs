@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::Value;
 
 use super::members::{Members, skeleton};
-use super::{Bridge, entries};
+use super::{Bridge, entries, only};
 use crate::model::{Entity, Package, Section, Token, singular};
 use crate::pulumi::{self, module_and_name};
 
@@ -158,10 +158,6 @@ impl<'a> Upstream<'a> {
 
 fn bare(name: &str) -> String {
     skeleton(name.strip_prefix("get").unwrap_or(name))
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 /// The entity whose properties are nearly these, if only one's are.

@@ -183,7 +183,9 @@ mod reference {
                 let dir = TempDir::new().unwrap();
                 let plugin = format!("provider/cmd/pulumi-resource-{}", release.name);
                 fs::create_dir_all(dir.path().join(&plugin)).unwrap();
-                for (folder, file) in [(&*plugin, "schema.json"), (&plugin, "bridge-metadata.json"), ("provider", "go.mod")] {
+                for (folder, file) in
+                    [(&*plugin, "schema.json"), (&plugin, "bridge-metadata.json"), ("provider", "go.mod")]
+                {
                     let packed = release.folder().join(format!("{file}.gz"));
                     if packed.exists() {
                         fs::write(dir.path().join(folder).join(file), gunzip(&packed)).unwrap();

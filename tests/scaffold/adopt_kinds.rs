@@ -133,11 +133,28 @@ fn only_a_lone_leftover_of_the_same_type_is_taken_for_a_rename() {
     assert_contains(&project.summary, &[UNBROKEN, "`p_gate.sign` is named `label`"]);
     assert_eq!(keys(&schema["resources"][GATE]["properties"]), ["label", "text"]);
 
+    let (project, _) = adopted(&provider(json!({"p_gate": block("label_text plate text")})), old());
+    assert_contains(&project.summary, &[UNBROKEN, "`p_gate.label_text` is named `label`"]);
+
     let mut of_other_type = block("sign text");
     of_other_type["attributes"]["sign"]["type"] = json!("number");
     for gate in [of_other_type, block("plate sign text"), block("sign:computed text")] {
         assert_contains(&adopted(&provider(json!({"p_gate": gate})), old()).0.summary, &["Gate.label: removed"]);
     }
+}
+
+#[test]
+fn modules_of_two_levels_and_one_called_config_keep_their_tokens() {
+    let tokens = ["p:config/post:Post", "p:yard/v1/gate:Gate"];
+    let old = json!({
+        "resources": {tokens[0]: resource("text"), tokens[1]: resource("text")},
+        "language": {"csharp": {"namespaces": {"yard/v1": "Yard.V1", "gone": "Not one"}}},
+    });
+    let upstream = provider(json!({"p_config_post": block("text"), "p_yard_gate_v1": block("text")}));
+    let (project, schema) = adopted(&upstream, old);
+    assert_eq!(keys(&schema["resources"]), tokens);
+    assert_eq!(schema["language"]["csharp"]["namespaces"]["yard/v1"], "Yard.V1");
+    assert_contains(&project.summary, &[UNBROKEN, "`Not one` cannot be the C# namespace"]);
 }
 
 #[test]

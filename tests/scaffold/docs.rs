@@ -178,7 +178,8 @@ fn the_settings_page_has_upstreams_variables() {
 fn a_page_about_several_resources_gives_each_its_own_example_and_import() {
     let block = json!({ "attributes": { "role": { "type": "string", "optional": true } } });
     let schema = provider(json!({ "p_key_holder": block, "p_key_ring": block, "p_key_rack": block }));
-    let example = |name: &str| format!("## {name}\n\n```hcl\nresource \"{name}\" \"a\" {{ role = \"{name}\" }}\n```\n\n");
+    let example =
+        |name: &str| format!("## {name}\n\n```hcl\nresource \"{name}\" \"a\" {{ role = \"{name}\" }}\n```\n\n");
     let import = |name: &str| format!("For {name}:\n\n```\nterraform import {name}.a {name}_id\n```\n\n");
     let names = ["p_key_holder", "p_key_ring"];
     let page = format!(

@@ -230,7 +230,11 @@ mod reference {
             let dir = scratch("validated");
             fs::write(dir.join("programs.json"), json!(programs).to_string()).unwrap();
             let mut python = Command::new(toolchain("python").join("bin/python"));
-            run(python.arg(asset("examples/validate.py")).arg(plugin.executable()).arg("programs.json").current_dir(dir))
+            run(python
+                .arg(asset("examples/validate.py"))
+                .arg(plugin.executable())
+                .arg("programs.json")
+                .current_dir(dir))
         }
 
         #[test]

@@ -217,7 +217,8 @@ impl<'a> Converter<'a> {
                 if omissions.iter().any(|it| it.address == address) {
                     return Ok(());
                 }
-                let target = self.catalog.target(kind, ty).inspect_err(|_| self.culprit = Some((address.clone(), None)));
+                let target =
+                    self.catalog.target(kind, ty).inspect_err(|_| self.culprit = Some((address.clone(), None)));
                 if let Some(target) = target? {
                     self.declare(address, block, target, label)?;
                 }

@@ -78,7 +78,9 @@ pub fn listed(text: &str) -> Option<Listed> {
         Some((_, [list])) if list.starts_with('"') => {
             (QUOTED.find_iter(list).map(|quoted| unquoted(quoted.as_str())).collect::<Option<_>>()?, true)
         }
-        Some((_, [list])) => (list.split_whitespace().map(|word| word.trim_end_matches(',').to_owned()).collect(), false),
+        Some((_, [list])) => {
+            (list.split_whitespace().map(|word| word.trim_end_matches(',').to_owned()).collect(), false)
+        }
         None => (ALTERNATIVES.captures(text)?[1].split('|').map(str::to_owned).collect(), true),
     };
     values.retain(|value| !value.is_empty());
