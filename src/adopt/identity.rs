@@ -6,7 +6,7 @@ use super::{Bridge, entries, strings};
 use crate::error::Result;
 use crate::gomod::{path_major, without_major};
 use crate::model::{Metadata, is_repository_url};
-use crate::project::{ConfigFile, Project};
+use crate::project::{ConfigFile, Language, Project};
 use crate::terraform::parse_version;
 
 /// A table and key of the config, then where the schema has its value, then where the answers do.
@@ -71,6 +71,8 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
         }
     }
 
+    notes.extend(carry_java(bridge, config, &default)?);
+
     // tfgen stamps the version at build time, so mostly only the major one, in the Go paths, is known.
     let version = bridge.api.version.as_deref().and_then(|version| parse_version(version).ok()).unwrap_or_else(|| {
         let major = go.and_then(|(module, _)| path_major(module).ok().flatten());
@@ -89,6 +91,38 @@ pub fn carry(bridge: &Bridge, project: &mut Project) -> Result<Vec<String>> {
         notes.push(format!(
             "`upstream.version` is {version}, as in the bridge: correct it if the schema is of another release."
         ));
+    }
+    Ok(notes)
+}
+
+/// A bridge that has a Java SDK keeps it, under its names.
+fn carry_java(bridge: &Bridge, config: &mut ConfigFile, default: &Metadata) -> Result<Vec<String>> {
+    let (settings, mut notes) = (&bridge.api.settings["language"]["java"], Vec::new());
+    if bridge.dir.join("sdk/java").is_dir() {
+        let languages = default.languages.iter().chain([&Language::Java]).map(|language| language.name());
+        config.set("package", "languages", toml_edit::Array::from_iter(languages))?;
+    } else if settings.is_object() {
+        notes.push("The bridge has no `sdk/java`: if it publishes one, add `java` to `package.languages`.".to_owned());
+    }
+    let mut java = default.java.clone();
+    java.read_schema_settings(settings, &bridge.name);
+    // The default group follows the package, so it is compared once that is set.
+    for (key, value) in [("package", &java.package), ("group", &java.group)] {
+        let now = Metadata::new(config)?.java;
+        if *value != if key == "package" { now.package } else { now.group }
+            && !try_change(config, |config| config.set("java", key, value))
+        {
+            notes.push(format!("`{value}` cannot be `java.{key}`: set that key yourself."));
+        }
+    }
+    for (module, name) in java.packages.iter().filter(|(module, name)| module != name) {
+        let set = |document: &mut toml_edit::DocumentMut| {
+            document["java"].or_insert(toml_edit::table())["packages"].or_insert(toml_edit::table())[module] =
+                toml_edit::value(name);
+        };
+        if !try_change(config, |config| config.edit(set)) {
+            notes.push(format!("`{name}` cannot be the Java package of `{module}`: set `java.packages` yourself."));
+        }
     }
     Ok(notes)
 }

@@ -279,6 +279,10 @@ impl<'a> Walk<'a> {
                 let message = "its output is now always present; Go and C# drop the pointer or `?`";
                 self.report_as(retyped, place, Kind::OutputRequired, message);
             }
+            _ if gained(outputs).in_others && self.is_optional_in_java(ty) => {
+                let message = "its output is now always present; Java drops the `Optional`";
+                self.report_as(retyped, place, Kind::OutputRequired, message);
+            }
             _ if gained(outputs).anywhere() => {
                 self.report(place, Kind::OutputRequired, "its output is now always present")
             }
@@ -294,6 +298,11 @@ impl<'a> Walk<'a> {
     /// Whether there is a .NET SDK, and an optional value of this type is a `Nullable` in it.
     fn is_nullable_value_in_csharp(&self, ty: &Type) -> bool {
         self.versions.both_have(Language::Dotnet) && ["boolean", "integer", "number"].iter().any(|name| ty.is(name))
+    }
+
+    /// Whether there is a Java SDK, and it gives an optional output of this type as an `Optional`.
+    fn is_optional_in_java(&self, ty: &Type) -> bool {
+        self.versions.both_have(Language::Java) && (ty.depth() == 0 || self.subject == Subject::Resource)
     }
 
     fn flags(&mut self, place: &Place, members: Both<Member>) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::linked::LinkedConfig;
 use super::overrides::{EntityOverride, ProviderOverride};
-use crate::sdk::LanguageId;
+use crate::sdk::{JavaConfig, LanguageId};
 use crate::terraform::{Address, Query, parse_version};
 
 /// What a tfbridge project bridges, what it is published as, and how it departs from the default names.
@@ -37,6 +37,8 @@ pub struct Config {
     pub dotnet: DotnetConfig,
     #[serde(default)]
     pub go: GoConfig,
+    #[serde(default)]
+    pub java: JavaConfig,
     /// For each module, the prefixes of its Terraform names. A prefix that ends in `_` is left out of the Pulumi name.
     #[serde(default)]
     pub modules: BTreeMap<String, Vec<String>>,
@@ -103,7 +105,7 @@ pub struct PackageConfig {
     pub keywords: Vec<String>,
     /// Whether strings that are named like credentials are secrets, though upstream does not say so. The default is true.
     pub guess_secrets: Option<bool>,
-    /// The SDKs to generate. The default is all four.
+    /// The SDKs to generate. The default is all but Java.
     pub languages: Option<Vec<LanguageId>>,
     /// Publishes integers, enums and single objects where the facts that the provider told show them.
     #[serde(default)]

@@ -34,7 +34,7 @@ fn shortened(stem: &str) -> String {
     format!("{start}_{}", &blake3::hash(stem.as_bytes()).to_hex()[..HASH_DIGITS])
 }
 
-fn is_windows_device(stem: &str) -> bool {
+pub fn is_windows_device(stem: &str) -> bool {
     matches!(
         stem.to_ascii_lowercase().as_bytes(),
         b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::names::{Key, Name, Namer};
 use crate::model::program::Program;
@@ -28,6 +28,11 @@ pub trait Language: Sync {
         self.name()
     }
 
+    /// Whether a project has it unless its config lists others. Every schema has the settings of these.
+    fn is_default(&self) -> bool {
+        true
+    }
+
     /// What programs import the SDK by, without any version.
     fn package_name(&self, meta: &Metadata) -> String;
 
@@ -42,6 +47,11 @@ pub trait Language: Sync {
 
     /// What a project builds the SDK with.
     fn build(&self) -> Build;
+
+    /// What a dev container tells the feature that installs the toolchain.
+    fn feature_options(&self) -> Value {
+        json!({ "version": self.build().version })
+    }
 
     /// Its folder of `sdk-templates`. The `repo` folder in it has the language's part of the files around the SDK:
     ///

@@ -24,6 +24,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 pub use self::dotnet::StatedNames;
+pub use self::java::{JavaConfig, JavaCoordinates};
 pub use self::language::{Build, Language, Sdk};
 use self::language::{Input, languages};
 pub use self::names::{Key, Moved, ORDER, PublicNames, SubjectKind, keep, moved};
@@ -34,6 +35,7 @@ use crate::project::KeptNames;
 
 mod dotnet;
 mod go;
+mod java;
 mod nodejs;
 mod python;
 
@@ -42,6 +44,7 @@ languages! {
     Python => python::PythonLanguage,
     Dotnet => dotnet::DotnetLanguage,
     Go => go::GoLanguage,
+    Java => java::JavaLanguage,
 }
 
 /// The SDKs of a package, in the order of the list, with their names decided.

@@ -16,7 +16,7 @@ pub fn has_the_official_api<L: Language>() {
     // No released schema has modules, integers or defaults, as a tfgen package does.
     let fixtures = ["shop", "defaults"].map(|name| (corpus::fixture(name), 50));
     for (repo, too_few) in fixtures.into_iter().chain(RELEASES.map(|release| (corpus::released(release), 100))) {
-        let (official, ours) = (L::api(&repo, &repo.official(L::NAME)), L::api(&repo, &repo.sdk(L::NAME)));
+        let (official, ours) = (L::api(&repo, &L::official(&repo)), L::api(&repo, &repo.sdk(L::NAME)));
         assert!(official.len() > too_few, "{}: only {} official names were read", repo.label, official.len());
         let missing: Vec<_> = official.difference(&ours).map(String::as_str).collect();
         assert!(missing.is_empty(), "{} lacks {} lines:\n{:.6000}", repo.label, missing.len(), missing.join("\n"));
@@ -35,13 +35,26 @@ pub fn sends_the_official_requests<L: Language>() {
             "inputs": sample_object(&schema, &schema["provider"]["inputProperties"]),
         }));
         let cases = observable::<L>(cases);
-        let [official, ours] = [repo.official(L::NAME), repo.sdk(L::NAME)].map(|sdk| L::observe(&repo, &sdk, &cases));
+        let [official, ours] = [L::official(&repo), repo.sdk(L::NAME)].map(|sdk| L::observe(&repo, &sdk, &cases));
         assert_eq!((official.len(), ours.len()), (cases.len(), cases.len()));
         for ((case, official), ours) in cases.iter().zip(&official).zip(&ours) {
             assert_eq!(official["token"], case["token"], "Pulumi's SDK gave {official}");
-            let request = |record: &Value| COMPARED.map(|key| record[key].clone());
+            let comparable = if L::OFFICIAL_MARKS_SECRET_INPUTS { Value::clone } else { without_marks };
+            let request = |record: &Value| COMPARED.map(|key| comparable(&record[key]));
             assert_eq!(request(ours), request(official), "{} {}", case["do"], case["token"]);
         }
         println!("{} in {}: {} equal requests", repo.label, L::NAME, cases.len());
+    }
+}
+
+/// The value with each secret as what it holds.
+fn without_marks(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_marks).collect(),
+        Value::Object(entries) => match entries.get("$secret") {
+            Some(inner) => without_marks(inner),
+            None => Value::Object(entries.iter().map(|(key, it)| (key.clone(), without_marks(it))).collect()),
+        },
+        _ => value.clone(),
     }
 }

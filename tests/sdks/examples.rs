@@ -109,7 +109,7 @@ pub fn on_engine(repo: &Repo, command: &Command) -> Value {
     let command: Vec<_> = ["env".to_owned()].into_iter().chain(variables).chain(words).collect();
     deploy(repo, |stack| {
         stand_in(
-            &stack.path("home/plugins/language-command/pulumi-language-command"),
+            &stack.path("home/plugins/language-command-v0.0.1/pulumi-language-command"),
             &["host", &json!(command).to_string()],
         );
         fs::write(stack.path("program/Pulumi.yaml"), "name: test\nruntime: command\n").unwrap();

@@ -1,13 +1,13 @@
 //! What the suite needs from a language, and the tests that every language then gets.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::repo::Repo;
 
-/// A method that takes `sdk` gets either ours, `repo.sdk(NAME)`, or Pulumi's, `repo.official(NAME)`.
+/// A method that takes `sdk` gets either ours, `repo.sdk(NAME)`, or Pulumi's, `official(repo)`.
 /// Tests run in parallel on shared repos, so an adapter builds in a `repo::scratch` folder or behind a lock.
 pub trait Language {
     /// The folder below `sdk/`.
@@ -16,6 +16,13 @@ pub trait Language {
     const FENCE: &'static str;
     /// Whether an explicit provider's inputs, but for strings, are sent as JSON text.
     const PROVIDER_INPUTS_AS_JSON: bool = true;
+    /// Whether Pulumi's own SDK sends a secret input as a secret, as ours all do.
+    const OFFICIAL_MARKS_SECRET_INPUTS: bool = true;
+
+    /// The SDK that Pulumi's own generator makes from our schema.
+    fn official(repo: &Repo) -> PathBuf {
+        repo.official(Self::NAME)
+    }
 
     /// Panics unless the strictest usual checks pass on each SDK.
     fn compile(repos: &[Repo]);

@@ -18,6 +18,8 @@ mod examples;
 mod go;
 mod go_only;
 mod hostile;
+mod java;
+mod java_only;
 mod language;
 mod nodejs;
 mod outline;

@@ -24,7 +24,12 @@ fn faults(paths: &[String]) -> Vec<String> {
                 faults.push(format!("{first} and {prefix} differ only in case"));
             }
         }
-        if path.len() > MAX_PATH {
+        // A Java file is named as its class, which programs use, so only the name of the file has a limit there.
+        let is_too_long = match path.rsplit('/').next().unwrap().strip_suffix(".java") {
+            Some(class) => format!("{class}$Builder.class").len() > 255,
+            None => path.len() > MAX_PATH,
+        };
+        if is_too_long {
             faults.push(format!("{path} is too long"));
         }
         if path.split('/').any(is_special_to_windows) {

@@ -12,6 +12,9 @@ use serde_json::Value;
 use crate::support;
 pub use crate::support::tfbridge;
 
+/// Every one, the default ones or not.
+const LANGUAGES: &str = "nodejs,python,dotnet,go,java";
+
 #[derive(Clone)]
 pub struct Repo {
     /// Unique among the repos, and usable as a folder name.
@@ -34,7 +37,12 @@ impl Repo {
             let recipe = recipe();
             let schema = scratch(&format!("inputs/{label}")).join("schema.json");
             fs::write(&schema, &recipe.schema).unwrap();
-            run(tfbridge().arg("new").args(&recipe.arguments).arg("--schema").arg(&schema).arg("--out").arg(dir));
+            let mut new = tfbridge();
+            new.arg("new").args(&recipe.arguments);
+            if !recipe.arguments.iter().any(|it| it == "--languages") {
+                new.args(["--languages", LANGUAGES]);
+            }
+            run(new.arg("--schema").arg(&schema).arg("--out").arg(dir));
             if !recipe.overrides.is_empty() {
                 let path = dir.join("tfbridge.toml");
                 let mut config = fs::read_to_string(&path).unwrap().parse().unwrap();

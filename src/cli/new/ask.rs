@@ -73,15 +73,17 @@ pub fn complete(args: &mut Args) -> Result<()> {
 
 /// Who has a repository means to publish, and so needs names of their own. Its `owner` gives the suggestions.
 fn ask_for_names(args: &mut Args, owner: &str, name: &str) -> Result<()> {
-    let wants = |language| args.languages.as_ref().is_none_or(|languages| languages.contains(&language));
+    let wants = |language: Language| args.languages.as_ref().map_or(language.is_default(), |it| it.contains(&language));
     let npm = format!("@{}/{name}", owner.to_lowercase());
     let pypi = format!("{owner}_{name}").to_snake_case();
     let nuget = format!("{}.{}", owner.to_upper_camel_case(), name.to_upper_camel_case());
+    let maven = format!("io.github.{}.{}", owner.to_snake_case(), name.replace('-', ""));
     for (applies, value, setting, prompt, default) in [
         (true, &mut args.publisher, new::PUBLISHER, "Publisher", owner.to_owned()),
         (wants(Language::Nodejs), &mut args.nodejs_package, new::NODEJS_PACKAGE, "Name on npm", npm),
         (wants(Language::Python), &mut args.python_package, new::PYTHON_PACKAGE, "Name on PyPI", pypi),
         (wants(Language::Dotnet), &mut args.dotnet_package, new::DOTNET_PACKAGE, "Name on NuGet", nuget),
+        (wants(Language::Java), &mut args.java_package, new::JAVA_PACKAGE, "Package in Java", maven),
     ] {
         if applies && value.is_none() {
             *value = Some(ask(prompt, Some(default), |answer| setting.check(answer).map(|()| answer.to_owned()))?);

@@ -53,7 +53,10 @@ pub struct Args {
     /// The namespace, and the name on NuGet [default: Pulumi.Name, which only Pulumi can publish]
     #[arg(long, value_name = "NAME")]
     dotnet_package: Option<String>,
-    /// The SDKs to generate [default: all]
+    /// The root package in Java, which also gives the Maven group [default: com.pulumi.NAME, which only Pulumi can publish]
+    #[arg(long, value_name = "NAME", requires = "languages")]
+    java_package: Option<String>,
+    /// The SDKs to generate [default: all but java]
     #[arg(long, value_delimiter = ',', value_name = "LIST")]
     languages: Option<Vec<Language>>,
     /// Publish integers, enums and single objects where the provider's facts show them
@@ -88,6 +91,7 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Status> {
         (new::NODEJS_PACKAGE, args.nodejs_package),
         (new::PYTHON_PACKAGE, args.python_package),
         (new::DOTNET_PACKAGE, args.dotnet_package),
+        (new::JAVA_PACKAGE, args.java_package),
     ];
     let options = new::Options {
         settings: settings.into_iter().filter_map(|(setting, value)| Some((setting, value?))).collect(),

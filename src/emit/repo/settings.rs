@@ -52,8 +52,8 @@ pub fn dev_container(repo: &Repo, meta: &Metadata) -> Value {
     let mut add = |name: &str, options: Value| features[format!("ghcr.io/devcontainers/features/{name}")] = options;
     add("go:1", json!({ "version": versions.go }));
     add("rust:1", json!({ "profile": "minimal" }));
-    for build in meta.languages.iter().map(|language| language.build()) {
-        add(build.feature, json!({ "version": build.version }));
+    for language in &meta.languages {
+        add(language.build().feature, language.feature_options());
     }
     // Terraform also fetches from OpenTofu's registry, since the build always names the host.
     add("terraform:1", json!({ "version": versions.terraform, "tflint": "none", "terragrunt": "none" }));

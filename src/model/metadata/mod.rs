@@ -19,6 +19,7 @@ use super::names::{is_identifier, upper_first};
 use crate::error::{Error, Result};
 use crate::gomod::without_major;
 use crate::project::{ConfigFile, Language};
+use crate::sdk::JavaCoordinates;
 
 /// Go's keywords, and the names that Go gives a meaning as a package or folder.
 const GO_RESERVED: &str = "break case chan const continue default defer else fallthrough for func go goto if import init \
@@ -68,6 +69,7 @@ pub struct Metadata {
     pub go_package: String,
     /// The module of `provider/go.mod`.
     pub go_provider_module: String,
+    pub java: JavaCoordinates,
     /// What stands in the way of a release.
     pub obstacles: Vec<Obstacle>,
     outlets: BTreeMap<Language, Outlet>,
@@ -91,7 +93,8 @@ impl Metadata {
         };
         let dotnet = config.dotnet.package.as_ref().unwrap_or(&dotnet_default);
         let (dotnet_root_namespace, dotnet_name) = dotnet.rsplit_once('.').unwrap_or_default();
-        let mut languages = package.languages.clone().unwrap_or_else(|| Language::ALL.to_vec());
+        let defaults = || Language::ALL.iter().copied().filter(|language| language.is_default()).collect();
+        let mut languages = package.languages.clone().unwrap_or_else(defaults);
         languages.sort();
         languages.dedup();
         let upstream = &config.upstream.address.name;
@@ -113,6 +116,7 @@ impl Metadata {
             plugin_download_url: package.plugin_download_url.clone().or_else(|| repository.download_url()),
             keywords: package.keywords.clone(),
             languages,
+            java: JavaCoordinates::new(config)?,
             node_package: config.nodejs.package.clone().unwrap_or_else(|| format!("@pulumi/{name}")),
             python_package: (config.python.package.clone())
                 .unwrap_or_else(|| format!("pulumi_{}", name.replace('-', "_"))),
@@ -281,6 +285,7 @@ fn validate(config: &ConfigFile) -> Result<()> {
         ("nodejs", &config.nodejs.registry, "https://npm.example.com"),
         ("python", &config.python.registry, "https://pypi.example.com/legacy/"),
         ("dotnet", &config.dotnet.registry, "https://nuget.example.com/v3/index.json"),
+        ("java", &config.java.registry, "https://maven.example.com/releases"),
     ] {
         check(&[table, "registry"], registry, &is_registry, example)?;
     }

@@ -50,6 +50,11 @@ impl Outlet {
                 let is_placeholder = config.package.repository.is_none() && config.go.module.is_none();
                 (&None, meta.go_import_path(), is_placeholder, "pkg.go.dev")
             }
+            Language::Java => {
+                let is_pulumis = format!("{}.", meta.java.group).starts_with("com.pulumi.");
+                let name = format!("{}/{}", meta.java.group, meta.java.artifact);
+                (&config.java.registry, name, is_pulumis, "central.sonatype.com/artifact")
+            }
         };
         let registry = match registry.as_deref() {
             None => Registry::Public,

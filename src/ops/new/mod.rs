@@ -27,6 +27,7 @@ pub const PUBLISHER: Setting = Setting { flag: "--publisher", table: "package", 
 pub const NODEJS_PACKAGE: Setting = Setting { flag: "--nodejs-package", table: "nodejs", key: "package" };
 pub const PYTHON_PACKAGE: Setting = Setting { flag: "--python-package", table: "python", key: "package" };
 pub const DOTNET_PACKAGE: Setting = Setting { flag: "--dotnet-package", table: "dotnet", key: "package" };
+pub const JAVA_PACKAGE: Setting = Setting { flag: "--java-package", table: "java", key: "package" };
 const DIRECTORY: Setting = Setting { flag: "--out", table: "package", key: "directory" };
 
 impl Setting {

@@ -57,7 +57,11 @@ pub fn render(package: &Package, sdks: &Sdks, out: &mut Output) -> Result<()> {
         plugin_download_url: meta.plugin_download_url.as_deref(),
         publisher: meta.publisher.as_deref(),
         meta: json!({ "moduleFormat": "(.*)(?:/[^/]*)" }),
-        language: LanguageId::ALL.iter().map(|language| language.schema_settings(meta)).collect(),
+        language: (LanguageId::ALL
+            .iter()
+            .filter(|language| language.is_default() || meta.languages.contains(language)))
+        .map(|language| language.schema_settings(meta))
+        .collect(),
         config: ConfigSpec::new(context),
         types: Entries(objects.chain(enums)),
         provider: ResourceSpec::provider(context, &method),
