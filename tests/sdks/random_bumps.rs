@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::dice::Dice;
 use crate::language::Language;
@@ -41,7 +41,7 @@ const TYPES: [&str; 4] = ["string", "number", "bool", r#"["list","string"]"#];
 const FLAGS: [&str; 5] = ["", "", "optional computed", "computed", "required"];
 const BLOCKS: [&str; 5] = ["block:one", "block:list", "block:list", "block:single", "block:map"];
 
-/// An attribute, a block, or with `resource NAME` or `data NAME` as its key, one of those.
+/// An attribute or a block; or a resource, a data source or a function, whose key is then its line in an outline.
 #[derive(Clone, Default)]
 struct Node {
     /// What follows its name in an outline.
@@ -49,7 +49,7 @@ struct Node {
     members: BTreeMap<String, Node>,
 }
 
-/// Resources and data sources whose names have the same first word. The last family is the provider's settings.
+/// Resources, data sources and functions whose names have the same first word. The last family is the provider's settings.
 type Family = BTreeMap<String, Node>;
 
 fn first_word(family: usize) -> String {
@@ -106,9 +106,9 @@ impl Node {
     }
 }
 
-/// Changes a resource or data source, or adds one that is named like another, or like a block of another.
+/// Changes a resource or data source, or adds one or a function that is named like it, or like one of its members.
 fn change_family(family: &mut Family, dice: &mut Dice) {
-    let (title, node) = dice.pick(family.iter_mut());
+    let (title, node) = dice.pick(family.iter_mut().filter(|(title, _)| !title.starts_with("function")));
     let Some((_, name)) = title.split_once(' ').filter(|_| dice.one_in(3)) else { return node.change(dice, 0) };
     let name = match dice.below(6) {
         0 | 1 => name.to_owned(),
@@ -116,6 +116,15 @@ fn change_family(family: &mut Family, dice: &mut Dice) {
         3 => format!("{name}{}", dice.pick(ENDINGS)),
         _ => format!("{name}_{}", dice.pick(node.members.keys().map(String::as_str).chain(["rim"]))),
     };
+    if dice.one_in(5) {
+        let result = dice.pick(["string", r#"["object",{"rim":["object",{"hub":"bool"}]}]"#]);
+        let members = [(dice.pick(TRAPS).to_owned(), Node { kind: "string".to_owned(), ..Node::default() })].into();
+        let name = format!("function {} ", name.trim_start_matches("dice_"));
+        if !family.keys().any(|title| title.starts_with(&name)) {
+            family.insert(name + result, Node { members, ..Node::default() });
+        }
+        return;
+    }
     let newcomer = family.entry(format!("{} {name}", dice.pick(["resource", "resource", "data"]))).or_default();
     newcomer.add_member(dice, 0);
 }
@@ -133,6 +142,22 @@ fn schema(families: &[Family]) -> Vec<u8> {
         node.write(&mut text, 1);
     }
     outline::schema("dice", &text, &|_| String::new())
+}
+
+/// An enum for each top-level string, and an integer for each such number. The first bump loses these facts.
+fn facts(families: &[Family]) -> Value {
+    let mut facts = json!({});
+    for (title, node) in families.iter().flatten() {
+        let (section, name) = match title.split_once(' ') {
+            Some(("resource", name)) => ("resources", name),
+            Some(("data", name)) => ("data_sources", name),
+            _ => continue,
+        };
+        for member in node.members.keys() {
+            facts[section][name]["properties"][member] = json!({ "integer": true, "values": ["args", "array", "rim"] });
+        }
+    }
+    facts
 }
 
 /// Regenerates with the next version of each family for which no break is reported. Returns the version and the report.
@@ -168,9 +193,11 @@ pub fn a_bump_with_no_break_keeps_every_name_and_signature<L: Language>() {
     let first = changed(&seeds, dice, 4);
     let new = Repo::scaffold(&format!("bumps-{}", L::NAME), || Recipe {
         schema: schema(&first),
-        arguments: vec!["--languages".to_owned(), L::NAME.to_owned()],
+        arguments: ["--precise", "--languages", L::NAME].map(str::to_owned).into(),
         ..Recipe::default()
     });
+    fs::write(new.dir.join(".tfbridge/upstream-facts.json"), facts(&first).to_string()).unwrap();
+    run(tfbridge().args(["regenerate", "--allow-breaking", "-C"]).arg(&new.dir));
     // The old SDK is itself the result of a bump, so that it has names which only the lock explains.
     let (second, _) = bump(&new, &first, changed(&first, dice, 3));
     let old = Repo { label: format!("{}-old", new.label), dir: scratch(&format!("repos/{}-old", new.label)) };
@@ -179,6 +206,7 @@ pub fn a_bump_with_no_break_keeps_every_name_and_signature<L: Language>() {
 
     let bumped = second.iter().zip(&third).filter(|(a, b)| schema(&[(*a).clone()]) != schema(&[(*b).clone()])).count();
     let kept = report["kept"].as_array().unwrap().len();
+    assert!(old.schema()["types"].as_object().unwrap().values().any(|it| it.get("enum").is_some()));
     assert!(bumped > FAMILIES / 3 && kept > 0, "only {bumped} families were bumped, and {kept} names kept");
 
     let [was, now] = [&old, &new].map(|repo| L::api(repo, &repo.sdk(L::NAME)));

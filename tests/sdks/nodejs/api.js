@@ -82,7 +82,7 @@ function printExport(name, exported) {
     if (symbol.flags & ts.SymbolFlags.Type) {
         const type = checker.getDeclaredTypeOfSymbol(symbol);
         console.log(
-            `type ${name} extends ${type.symbol.flags & ts.SymbolFlags.Class ? show(type.getBaseTypes()[0]) : "{}"}`,
+            `type ${name} extends ${type.symbol?.flags & ts.SymbolFlags.Class ? show(type.getBaseTypes()[0]) : "{}"}`,
         );
         printMembers(`type ${name}`, type);
     }
@@ -91,7 +91,8 @@ function printExport(name, exported) {
         candidate?.flags & ts.SymbolFlags.Module && !(candidate.flags & ts.SymbolFlags.Class);
     if (value && !isModule(value.symbol)) {
         printValue(name, value);
-        if (value.getConstructSignatures().length) {
+        // A class has static members, and an enum is an object literal.
+        if (value.getConstructSignatures().length || value.symbol?.name === "__object") {
             printMembers(name, value);
         }
     }

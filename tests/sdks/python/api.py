@@ -5,6 +5,7 @@ usage: api.py PACKAGE
 """
 
 import ast
+import enum
 import importlib
 import inspect
 import pathlib
@@ -46,6 +47,10 @@ def print_function(name, function, scope):
 
 def print_class(name, cls):
     scope = vars(sys.modules[cls.__module__])
+    if issubclass(cls, enum.Enum):
+        for member_name, member in cls.__members__.items():
+            print(name, "member", member_name, repr(member.value))
+        return
     if "__total__" in vars(cls):
         for key, hint in cls.__annotations__.items():
             for alternative in alternatives(hint, scope):

@@ -68,6 +68,15 @@ func api(sources []source) {
 				line("func", receiver, function.Name.Name, types.ExprString(function.Type))
 			}
 		}
+		for _, declaration := range file.Decls {
+			if group, ok := declaration.(*ast.GenDecl); ok && group.Tok == token.CONST {
+				for _, spec := range group.Specs {
+					if spec := spec.(*ast.ValueSpec); spec.Names[0].IsExported() {
+						line("const", spec.Names[0].Name, types.ExprString(spec.Values[0]))
+					}
+				}
+			}
+		}
 		for _, spec := range typeSpecs(file) {
 			var members []*ast.Field
 			switch body := spec.Type.(type) {
