@@ -65,6 +65,7 @@ macro_rules! suite {
             corpus::examples_type_check,
             examples::converted_examples_compile,
             examples::example_sends_what_terraform_would,
+            golden::golden_projects_compile,
             random_bumps::a_bump_with_no_break_keeps_every_name_and_signature,
             random_schemas::random_schemas_have_no_clash,
             behaviour::behaves_as_specified,

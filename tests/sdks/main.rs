@@ -17,6 +17,7 @@ mod drop_in;
 mod examples;
 mod go;
 mod go_only;
+mod golden;
 mod hostile;
 mod java;
 mod java_only;
