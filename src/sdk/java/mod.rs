@@ -85,9 +85,8 @@ impl Language for JavaLanguage {
         &TEMPLATES
     }
 
-    fn sdk<'a>(&self, Input { package, usage, namer }: Input<'a>) -> Box<dyn Sdk + 'a> {
-        let resources = package.resources.iter().enumerate().map(|(at, it)| (it.token.name.as_str(), at)).collect();
-        Box::new(Java { package, names: Names::new(namer, &usage), resources })
+    fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {
+        Box::new(Java::new(input))
     }
 }
 
@@ -107,7 +106,12 @@ struct File<'a, T> {
     it: T,
 }
 
-impl Java<'_> {
+impl<'a> Java<'a> {
+    fn new(Input { package, usage, namer }: Input<'a>) -> Self {
+        let resources = package.resources.iter().enumerate().map(|(at, it)| (it.token.name.as_str(), at)).collect();
+        Self { package, names: Names::new(namer, &usage), resources }
+    }
+
     fn spelled<'d>(&self, doc: &'d Doc) -> Cow<'d, str> {
         doc.spelled(|mention| match (mention, self.resources.get(mention.name())) {
             (Mention::Resource(_), Some(&at)) => self.names.class(Parent::Resource(at), Form::Main).name.to_owned(),

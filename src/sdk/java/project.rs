@@ -99,7 +99,7 @@ fn pom(meta: &Metadata) -> Pom<'_> {
 }
 
 /// The text on one line, with nothing that XML refuses or that Maven would expand. A POM has no escape for `${`.
-fn pom_text(text: &str) -> String {
+pub fn pom_text(text: &str) -> String {
     let text = one_line(text).replace(['\u{fffe}', '\u{ffff}'], "");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace("${", "$ {")
 }
