@@ -50,7 +50,7 @@ func main() {
 	flag.StringVar(&o.provider, "provider", "", "the Terraform provider, beside the tfbridge plugin")
 	flag.StringVar(&o.token, "token", "", "a resource of the package")
 	flag.IntVar(&o.resources, "resources", 0, "how many to create with pulumi up")
-	cold := flag.Bool("cold", false, "also build each tfbridge plugin once, in its project, with an empty cache")
+	cold := flag.Bool("cold", false, "first build each tfbridge plugin once, in its project, with an empty cache")
 	rounds := flag.Int("rounds", 7, "how often to measure")
 	flag.Parse()
 	if peers[0].executable == "" || o.provider == "" || o.token == "" || *rounds < 1 {
@@ -64,10 +64,10 @@ func main() {
 		if p.dynamic {
 			continue
 		}
-		p.record(sample{"executable, MB": float64(must(os.Stat(p.executable)).Size()) / (1 << 20)})
 		if *cold {
 			p.record(p.coldBuild())
 		}
+		p.record(sample{"executable, MB": float64(must(os.Stat(p.executable)).Size()) / (1 << 20)})
 	}
 
 	// They take turns, so that a change in the machine's load falls on all.

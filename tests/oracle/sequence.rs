@@ -111,6 +111,8 @@ fn ignored_path(root: &Shape, config: &Value, dice: &mut Dice) -> IgnoredPath {
                 (name.clone(), format!("{dot}{name}"), format!("{dot}{}", name.to_lower_camel_case()), &field.shape)
             }
             Shape::List(element) if !value[0].is_null() => ("0".into(), "[0]".into(), "[0]".into(), &**element),
+            // Terraform keeps these in an object, and for a path to one of its keys ignores them all.
+            Shape::Map(element) if element.has(&|field| matches!(field.shape, Shape::Dynamic)) => return path,
             // The state has the path in clear, so it must not name a secret key.
             Shape::Map(element) if *value != json!({}) && !element.has_secret_keys() => {
                 let key = dice.pick(value.as_object().unwrap().keys());

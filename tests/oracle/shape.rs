@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use crate::dice::Dice;
 
 /// Every sensitive string starts with this, in a configuration or from the provider.
-pub const SECRET_MARK: &str = "hush";
+pub const SECRET_MARK: &str = "hush-";
 
 // Few enough that values repeat, and elements of sets collide.
 const TEXTS: &[&str] = &["a", "A", "b", "", "true", "80", "two words", "line\nbreak", "\u{e9}", "e\u{301}", "日本"];

@@ -35,7 +35,8 @@ func (o *operation) mustReplace(prior instance) bool {
 }
 
 // changesAt tells whether a path that the provider says forces a replacement really changes.
-// A write-only value is null before and after, so there the provider is taken at its word.
+// A write-only value is null before and after, so there the provider is taken at its word. As in Terraform, a path
+// that exists on one side alone has changed, even if it ends in a null.
 func (f *field) changesAt(steps []tftypes.AttributePathStep, prior, planned cty.Value) bool {
 	if f.isWriteOnly() {
 		return true
@@ -43,10 +44,13 @@ func (f *field) changesAt(steps []tftypes.AttributePathStep, prior, planned cty.
 	if len(steps) > 0 && planned.IsKnown() && !f.isSet() {
 		if name, ok := nameOf(steps[0]); ok {
 			child, _ := f.member(name)
-			return child.changesAt(steps[1:], memberOr(prior, name), memberOr(planned, name))
+			_, was := membersOf(prior)[name]
+			_, is := membersOf(planned)[name]
+			return was != is || child.changesAt(steps[1:], memberOr(prior, name), memberOr(planned, name))
 		}
 		if index, ok := steps[0].(tftypes.ElementKeyInt); ok {
-			return f.element().changesAt(steps[1:], elementOr(prior, int(index)), elementOr(planned, int(index)))
+			was, is := int(index) < len(elementsOf(prior)), int(index) < len(elementsOf(planned))
+			return was != is || f.element().changesAt(steps[1:], elementOr(prior, int(index)), elementOr(planned, int(index)))
 		}
 	}
 	return !prior.RawEquals(planned) && !(prior.IsNull() && planned.IsNull())

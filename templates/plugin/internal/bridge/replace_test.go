@@ -169,3 +169,16 @@ func TestADestroyIsPlanned(t *testing.T) {
 	s.fails(s.destroy(), "guarded")
 	s.called()
 }
+
+func TestAPathIntoABlockThatComesOrGoesForcesAReplacement(t *testing.T) {
+	s := newStack(t, nested("disks", tf.SchemaNestedBlockNestingModeList, 0, text("kind", "optional"), text("size", "optional")))
+	s.onPlan = func(_ *tf.PlanResourceChangeRequest, response *tf.PlanResourceChangeResponse) {
+		response.RequiresReplace = append(response.RequiresReplace,
+			tftypes.NewAttributePath().WithAttributeName("disks").WithElementKeyInt(0).WithAttributeName("kind"))
+	}
+	s.up(`{"disks": [{"size": "1"}]}`, "create 1")
+	s.up(`{"disks": [{"size": "2"}]}`, "update 1")
+	s.up(`{}`, "delete 1", "create 2")
+	s.unchanged(`{}`)
+	s.up(`{"disks": [{}]}`, "delete 2", "create 3")
+}
