@@ -92,11 +92,13 @@ fn text(created: &Created) -> String {
 fn learnt(project: &Project) -> Vec<String> {
     let facts = &project.snapshot.facts;
     let count = (!facts.is_empty()).then(|| format!("Learnt from the provider: {}.", facts.summary()));
+    let mut all = facts.entities().flat_map(|entity| entity.properties.values());
+    let changes_types = all.any(|fact| fact.integer || fact.one_item || !fact.values.is_empty());
     let advice = match (project.config.package.precise_types, facts.is_empty()) {
         (true, true) => Some(
             "No type is precise, since there are no facts: give an address or `--provider-binary` before you publish.",
         ),
-        (false, false) => {
+        (false, false) if changes_types => {
             Some("To make types of these, set `precise-types = true` under [package] before you publish.")
         }
         _ => None,

@@ -171,7 +171,7 @@ fn dist_packs_each_platform_with_its_own_executable_and_notices() {
     }
     let first = fs::read(archive(&sandbox, HOST)).unwrap();
     run(&mut sandbox.make(&["clean"]));
-    run(sandbox.make(&["dist"]).env("PLATFORMS", HOST.replace('_', "-")));
+    run(&mut sandbox.make(&["dist", "PLATFORMS=host"]));
     assert!(first == fs::read(archive(&sandbox, HOST)).unwrap(), "a second build differs");
 }
 

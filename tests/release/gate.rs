@@ -70,7 +70,9 @@ fn the_gate_wants_a_home_names_of_ones_own_its_tag_and_sizes_that_fit() {
         ("python", "package", "pulumi_random"),
         ("dotnet", "package", "pulumi.Dice"),
     ]);
-    assert_contains(&fail(&mut gate(), 2), &["plugin-download-url", "`MPL-2.0`", "to publish: `pulumi.Dice`\n"]);
+    let said = fail(&mut gate(), 2);
+    assert_contains(&said, &["plugin-download-url", "`MPL-2.0`", "to publish: `pulumi.Dice`\n", "--allow-breaking"]);
+    assert_eq!(said.matches("error: cannot release").count(), 3);
 
     sandbox.configure(&[
         ("package", "repository", "https://github.com/acme/pulumi-random"),

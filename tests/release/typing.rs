@@ -29,6 +29,8 @@ fn a_repository_is_read_from_a_clone_address_or_a_page() {
         assert_contains(&sandbox.read("NOTICE"), &[&format!("Its source is at https://{url}.\n")]);
         assert_contains(&sandbox.read("sdk/go.mod"), &[&format!("module {module}/sdk\n")]);
     }
+    sandbox.configure(&[("tfbridge", "repository", "https://github.com/acme/tfbridge/tree/main")]);
+    assert_contains(&sandbox.read("tools/install-tfbridge.sh"), &["set -- https://github.com/acme/tfbridge "]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::error::Result;
 use crate::json;
-use crate::model::{Metadata, Package};
+use crate::model::{Metadata, Package, Repository};
 use crate::plan::PlannedFile;
 use crate::project::{Language, Project, Runtime};
 use crate::sdk::Sdks;
@@ -93,7 +93,7 @@ pub fn files<'a>(project: &'a Project, package: &'a Package, sdks: &'a Sdks) -> 
 /// The script that the Action and the hook use too, with its first two arguments filled in.
 fn installer(project: &Project) -> String {
     let script = FILES.get_file(INSTALLER).and_then(|file| file.contents_utf8()).unwrap_or_default();
-    let repository = shell_word(project.config.tfbridge.repository.as_deref().unwrap_or_default());
+    let repository = shell_word(&Repository::clone_url(project.config.tfbridge.repository.as_deref().unwrap_or_default()));
     let arguments = format!("set -eu\nset -- {repository} {} \"$@\"\n", crate::VERSION);
     script.replacen('\n', &format!("\n# {GENERATED}\n"), 1).replacen("set -eu\n", &arguments, 1)
 }

@@ -33,7 +33,8 @@ pub fn build(project: &Project, meta: &Metadata) -> Value {
 }
 
 fn obstacle(Obstacle { kind, cause, fix }: &Obstacle) -> Value {
-    json!({ "cause": cause, "fix": fix, "refuses": *kind != ObstacleKind::Advice })
+    let (refuses, renames) = (*kind != ObstacleKind::Advice, *kind == ObstacleKind::Undecided);
+    json!({ "cause": cause, "fix": fix, "refuses": refuses, "renames": renames })
 }
 
 /// The limits that can be checked before anything is compiled.

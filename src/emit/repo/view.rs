@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::escape;
 use crate::model::program::Starter;
-use crate::model::{Metadata, Package, Parent, Registry};
+use crate::model::{Metadata, Package, Parent, Registry, Repository};
 use crate::project::{Project, Runtime};
 use crate::sdk::{Build, LanguageId, yaml};
 use crate::terraform::tool_names;
@@ -129,7 +129,7 @@ impl<'a> Repo<'a> {
                 binary: upstream.binary.is_some(),
                 license: upstream.license.as_deref().map(escape::line),
                 repository: source.as_deref().map(escape::line),
-                clone_url: source.filter(|_| linked).as_deref().map(shell_word),
+                clone_url: source.filter(|_| linked).map(|url| shell_word(&Repository::clone_url(&url))),
             },
             toolchains: TOOLCHAINS,
             sdks,

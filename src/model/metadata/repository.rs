@@ -41,6 +41,12 @@ impl Repository {
             .then(|| Self { url: format!("https://{location}"), directory })
     }
 
+    /// `url` as Git takes it: for the page of a branch, that of its repository.
+    pub fn clone_url(url: &str) -> String {
+        let of_page = Self::parse(url).filter(|_| url.starts_with("https://") && url.contains("/tree/"));
+        of_page.map_or_else(|| url.to_owned(), |repository| repository.url)
+    }
+
     /// The host, the repository's path and the folder, as a Go module's path starts.
     pub fn go_path(&self) -> String {
         let location = self.url.trim_start_matches("https://");

@@ -14,6 +14,8 @@ type obstacle struct {
 	Cause, Fix string
 	// Refuses is false for what only some ways of releasing need.
 	Refuses bool
+	// Renames says that the fix changes what programs import, which `regenerate` has to be allowed to do.
+	Renames bool
 }
 
 // sizeLimit is the most that a registry takes of the files in a folder.
@@ -28,9 +30,12 @@ type sizeLimit struct {
 func (p *project) releaseCheck(tag string) error {
 	problems := []error{p.requirePin(), p.checkDirectory()}
 	for _, found := range p.Obstacles {
-		if found.Refuses {
+		switch {
+		case found.Renames:
+			problems = append(problems, renaming(found.Cause, found.Fix))
+		case found.Refuses:
 			problems = append(problems, refusal(found.Cause, found.Fix))
-		} else {
+		default:
 			say("warning: %s: in tfbridge.toml, %s", found.Cause, found.Fix)
 		}
 	}
@@ -47,6 +52,11 @@ func (p *project) releaseCheck(tag string) error {
 
 func refusal(cause, fix string) error {
 	return withHint(errors.New("cannot release: "+cause), "in tfbridge.toml, %s; then run `tfbridge regenerate`", fix)
+}
+
+func renaming(cause, fix string) error {
+	return withHint(errors.New("cannot release: "+cause),
+		"in tfbridge.toml, %s; then run `tfbridge regenerate --allow-breaking`", fix)
 }
 
 // checkDirectory requires that the project is where its tags and Go module paths say, if it is in a Git checkout.
@@ -66,7 +76,7 @@ func (p *project) checkDirectory() error {
 	if found = filepath.ToSlash(found); err != nil || found == p.Directory {
 		return err
 	}
-	return refusal(
+	return renaming(
 		fmt.Sprintf("the project is in the folder `%s` of its Git repository, not in `%s`", found, p.Directory),
 		fmt.Sprintf("set `directory = %q` under [package]", found))
 }
@@ -89,7 +99,7 @@ func (limit sizeLimit) check() error {
 	if err != nil || int64(size) <= limit.MiB<<20 {
 		return err
 	}
-	return refusal(
+	return renaming(
 		fmt.Sprintf("%s comes to %d MiB, and %s takes %d", limit.Folder, size>>20, limit.Registry, limit.MiB),
 		"set `share-types` or `exclude` for the largest resources, or drop the SDK from `languages`")
 }

@@ -24,9 +24,20 @@ func main() {
 	case interrupted:
 		os.Exit(130)
 	case err != nil:
-		fmt.Fprintln(os.Stderr, "error:", err)
+		report(err)
 		os.Exit(1)
 	}
+}
+
+// report prints an error, or each of several.
+func report(err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			report(part)
+		}
+		return
+	}
+	fmt.Fprintln(os.Stderr, "error:", err)
 }
 
 func run(ctx context.Context, args []string) error {

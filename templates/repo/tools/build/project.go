@@ -117,8 +117,11 @@ func (p *project) platforms(names []string) ([]platform, error) {
 	for _, name := range names {
 		system, arch, _ := strings.Cut(name, "-")
 		target := platform{system, arch}
+		if name == "host" {
+			target = host
+		}
 		if !slices.Contains(pulumiPlatforms, target) {
-			return nil, withHint(fmt.Errorf("unknown platform `%s`", name), "choose from %v", pulumiPlatforms)
+			return nil, withHint(fmt.Errorf("unknown platform `%s`", name), "choose `host`, or from %v", pulumiPlatforms)
 		}
 		if !slices.Contains(targets, target) {
 			targets = append(targets, target)
