@@ -93,7 +93,8 @@ pub fn files<'a>(project: &'a Project, package: &'a Package, sdks: &'a Sdks) -> 
 /// The script that the Action and the hook use too, with its first two arguments filled in.
 fn installer(project: &Project) -> String {
     let script = FILES.get_file(INSTALLER).and_then(|file| file.contents_utf8()).unwrap_or_default();
-    let repository = shell_word(&Repository::clone_url(project.config.tfbridge.repository.as_deref().unwrap_or_default()));
+    let repository =
+        shell_word(&Repository::clone_url(project.config.tfbridge.repository.as_deref().unwrap_or_default()));
     let arguments = format!("set -eu\nset -- {repository} {} \"$@\"\n", crate::VERSION);
     script.replacen('\n', &format!("\n# {GENERATED}\n"), 1).replacen("set -eu\n", &arguments, 1)
 }
