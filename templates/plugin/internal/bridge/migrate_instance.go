@@ -38,8 +38,8 @@ type migrated struct {
 	// Error is set instead of all the rest.
 	Error   string          `json:"error,omitempty"`
 	ID      string          `json:"id"`
-	Inputs  json.RawMessage `json:"inputs"`
-	Outputs json.RawMessage `json:"outputs"`
+	Inputs  json.RawMessage `json:"inputs,omitempty"`
+	Outputs json.RawMessage `json:"outputs,omitempty"`
 	// Planned tells whether the provider has planned the inputs. Changes then lists what it would change.
 	Planned bool     `json:"planned"`
 	Changes []string `json:"changes,omitempty"`
