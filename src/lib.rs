@@ -12,6 +12,7 @@ pub mod fuzzing;
 mod gomod;
 mod json;
 mod markdown;
+mod migrate;
 mod model;
 mod ops;
 mod plan;

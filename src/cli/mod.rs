@@ -7,6 +7,7 @@ mod docs;
 mod doctor;
 mod facts;
 mod link;
+mod migrate;
 mod new;
 mod pins;
 mod provider;
@@ -65,6 +66,8 @@ enum Command {
     Doctor(doctor::Args),
     /// Start a project that keeps the published API of an existing tfgen bridge
     Adopt(adopt::Args),
+    /// Move a Terraform state into a Pulumi stack, and write its program
+    Migrate(migrate::Args),
     /// Print the completion script for a shell
     #[command(
         after_help = "Example:\n  tfbridge completions bash > ~/.local/share/bash-completion/completions/tfbridge"
@@ -104,6 +107,7 @@ fn dispatch(command: Command, ui: &Ui) -> Result<Status> {
         Command::Pins(args) => pins::run(args, ui),
         Command::Doctor(args) => doctor::run(args, ui),
         Command::Adopt(args) => adopt::run(args, ui),
+        Command::Migrate(args) => migrate::run(args, ui),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "tfbridge", &mut script);

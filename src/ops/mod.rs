@@ -10,6 +10,7 @@ pub mod diff;
 pub mod doctor;
 mod guesses;
 mod last_release;
+pub mod migrate;
 pub mod new;
 pub mod pins;
 mod project_dir;

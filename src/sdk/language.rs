@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::app::{App, Local};
 use super::names::{Key, Name, Namer};
 use crate::model::program::Program;
 use crate::model::{Metadata, Package, Parent, Usage};
@@ -66,6 +67,9 @@ pub trait Language: Sync {
 
     /// Runs the naming pass.
     fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a>;
+
+    /// The files of the Pulumi project `name`, but for Pulumi.yaml. `locals` are the packages of its program.
+    fn app(&self, program: &Program, name: &str, locals: Vec<Local>) -> App;
 }
 
 #[derive(Serialize)]

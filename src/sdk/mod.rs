@@ -6,6 +6,7 @@
 // A new kind of type must fail to compile wherever it has to be spelled.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+pub mod app;
 mod file_names;
 mod language;
 mod listing;

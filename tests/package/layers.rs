@@ -49,11 +49,11 @@ fn no_command_imports_another() {
 }
 
 #[test]
-fn only_the_command_line_prints_and_only_acquire_runs_programs() {
+fn only_the_command_line_prints_and_only_acquire_and_migrate_run_programs() {
     let rules = [
         (r"crate::cli|clap::Args|print(ln)?!|io::std(out|err)\(", &["cli"][..]),
         (r"crate::ops", &["cli", "ops"]),
-        (r"Command::new\(", &["ops::acquire"]),
+        (r"Command::new\(", &["ops::acquire", "ops::migrate"]),
     ];
     let modules = modules();
     for (pattern, homes) in rules {

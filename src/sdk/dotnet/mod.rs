@@ -1,5 +1,6 @@
 //! The .NET SDK: a namespace per module, and a file per resource or function with the types that it owns.
 
+mod app;
 mod classes;
 mod enums;
 mod names;
@@ -25,6 +26,7 @@ use crate::error::Result;
 use crate::model::program::Program;
 use crate::model::{Doc, Metadata, Package, Token, TypeId};
 use crate::plan::{Output, PlannedFile};
+use crate::sdk::app::{App, Local};
 use crate::sdk::file_names::FileNames;
 use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::listing::{Layout, Listing};
@@ -101,6 +103,10 @@ impl Language for DotnetLanguage {
 
     fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {
         Box::new(Dotnet::new(input))
+    }
+
+    fn app(&self, program: &Program, name: &str, locals: Vec<Local>) -> App {
+        app::write(program, name, locals)
     }
 }
 

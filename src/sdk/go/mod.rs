@@ -1,5 +1,6 @@
 //! The Go SDK: a package per module, and in it a file per resource or function with the types that it owns.
 
+mod app;
 mod comment;
 mod enums;
 mod fields;
@@ -28,6 +29,7 @@ use crate::error::Result;
 use crate::model::program::Program;
 use crate::model::{Doc, Mention, Metadata, Package, Token, TypeId, Usage};
 use crate::plan::{Output, PlannedFile};
+use crate::sdk::app::{App, Local};
 use crate::sdk::file_names::FileNames;
 use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::listing::{Layout, Listing};
@@ -93,6 +95,10 @@ impl Language for GoLanguage {
 
     fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {
         Box::new(Go::new(input))
+    }
+
+    fn app(&self, program: &Program, name: &str, locals: Vec<Local>) -> App {
+        app::write(program, name, locals)
     }
 }
 

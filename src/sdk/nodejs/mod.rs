@@ -1,5 +1,6 @@
 //! The Node SDK: TypeScript, with one file for each resource and function, which also holds its nested types.
 
+mod app;
 mod aliases;
 mod entities;
 mod enums;
@@ -21,6 +22,7 @@ use crate::error::Result;
 use crate::model::program::Program;
 use crate::model::{Metadata, Owner, Package, Usage};
 use crate::plan::{Output, PlannedFile};
+use crate::sdk::app::{App, Local};
 use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::markdown::Readme;
 use crate::sdk::modules::{Module, modules};
@@ -82,10 +84,12 @@ impl Language for NodeLanguage {
         &TEMPLATES
     }
 
-    fn sdk<'a>(&self, Input { package, usage, namer }: Input<'a>) -> Box<dyn Sdk + 'a> {
-        let modules = modules(package);
-        let has_enums = enums::holders(package, &modules);
-        Box::new(Node { names: Names::new(namer, &usage, &modules), has_enums, package, usage, modules })
+    fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {
+        Box::new(Node::new(input))
+    }
+
+    fn app(&self, program: &Program, name: &str, locals: Vec<Local>) -> App {
+        app::write(program, name, locals)
     }
 }
 
@@ -113,7 +117,13 @@ enum Source {
     OutputTypes,
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
+    fn new(Input { package, usage, namer }: Input<'a>) -> Self {
+        let modules = modules(package);
+        let has_enums = enums::holders(package, &modules);
+        Self { names: Names::new(namer, &usage, &modules), has_enums, package, usage, modules }
+    }
+
     /// Each source, with its path in the package but for `.ts`.
     fn sources(&self) -> Vec<(String, Source)> {
         let mut sources = vec![

@@ -1,5 +1,6 @@
 //! The Python SDK: one file for each resource and function, which also holds its nested types.
 
+mod app;
 mod classes;
 mod entities;
 mod enums;
@@ -24,6 +25,7 @@ use crate::error::Result;
 use crate::model::program::Program;
 use crate::model::{Metadata, Owner, Package, Usage};
 use crate::plan::{Output, PlannedFile};
+use crate::sdk::app::{App, Local};
 use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::markdown::Readme;
 use crate::sdk::modules::{Module, modules};
@@ -77,9 +79,12 @@ impl Language for PythonLanguage {
         &TEMPLATES
     }
 
-    fn sdk<'a>(&self, Input { package, usage, namer }: Input<'a>) -> Box<dyn Sdk + 'a> {
-        let modules = modules(package);
-        Box::new(Python { names: Names::new(namer, &usage, &modules), package, usage, modules })
+    fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {
+        Box::new(Python::new(input))
+    }
+
+    fn app(&self, program: &Program, _: &str, locals: Vec<Local>) -> App {
+        app::write(program, locals)
     }
 }
 
@@ -90,7 +95,12 @@ struct Python<'a> {
     names: Names<'a>,
 }
 
-impl Python<'_> {
+impl<'a> Python<'a> {
+    fn new(Input { package, usage, namer }: Input<'a>) -> Self {
+        let modules = modules(package);
+        Self { names: Names::new(namer, &usage, &modules), package, usage, modules }
+    }
+
     fn owner_file(&self, owner: Owner, out: &mut Output) -> Result<()> {
         let file = File::new(self, owner);
         match owner {

@@ -77,7 +77,8 @@ func (s *server) Configure(ctx context.Context, request *rpc.ConfigureRequest) (
 	if err != nil {
 		return nil, err
 	}
-	settings, _ := op.root.parseSettings(decodeStored(request.Args))
+	settings, others := op.root.parseSettings(decodeStored(request.Args))
+	s.unsettled.Store(isMigrated(others))
 	// Refresh and destroy take the settings from the state, unchecked. What was wrong with them has been said before.
 	settings, _ = op.root.prepare(settings)
 	configure := sync.OnceValues(func() (cty.Value, error) { return op.configure(settings) })

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -47,6 +48,18 @@ const (
 	askUpgrade
 	askPlan
 )
+
+// migrateMain gives the exit status.
+func migrateMain(plugin Plugin) int {
+	// What a linked provider or a hook prints must not get among the answers.
+	answers := os.Stdout
+	os.Stdout = os.Stderr
+	if err := migrate(plugin, os.Stdin, answers); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", knownSecrets.redact(err.Error()))
+		return 1
+	}
+	return 0
+}
 
 func migrate(plugin Plugin, input io.Reader, output io.Writer) error {
 	greeting := map[string]any{"protocol": migrateProtocol, "mapping": fmt.Sprintf("%x", sha256.Sum256(plugin.Mapping))}

@@ -30,6 +30,9 @@ func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadR
 		return &rpc.ReadResponse{}, err
 	}
 	current, err := op.readWithin(prior, readTimeout(request))
+	if err == nil && current.value.IsNull() && s.unsettled.Load() {
+		err = errNotFoundUnsettled
+	}
 	if err != nil || current.value.IsNull() {
 		return &rpc.ReadResponse{}, err
 	}

@@ -58,6 +58,9 @@ func Main(plugin Plugin) {
 	}
 	knownSecrets.learnEnvironment(os.Environ())
 	captureStandardLog()
+	if slices.Contains(os.Args[1:], migrateFlag) {
+		os.Exit(migrateMain(plugin))
+	}
 	server := newServer(plugin)
 	ended := make(chan error)
 	go func() { ended <- serve(server) }()

@@ -25,6 +25,8 @@ type server struct {
 	running  atomic.Pointer[session]
 	// configure passes on the engine's settings, once, and returns them as the provider got them.
 	configure atomic.Pointer[func() (cty.Value, error)]
+	// unsettled means that the settings are those of a migrated stack, which no program has confirmed.
+	unsettled atomic.Bool
 	// histories has a *history for each URN.
 	histories sync.Map
 
