@@ -89,19 +89,29 @@ pub fn run(args: Args, ui: &Ui) -> Result<Status> {
 }
 
 fn moved(report: &Report) -> String {
-    format!("{} into the stack `{}` of the project `{}`", counted(report.resources.len(), "resource"), report.stack, report.project)
+    format!(
+        "{} into the stack `{}` of the project `{}`",
+        counted(report.resources.len(), "resource"),
+        report.stack,
+        report.project
+    )
 }
 
 /// The first few, and a count of the rest.
 fn some(all: &[impl AsRef<str>]) -> Vec<String> {
-    let rest = (all.len() > MOST_NAMED).then(|| format!("and {} more (`--format json` lists them)", all.len() - MOST_NAMED));
+    let rest =
+        (all.len() > MOST_NAMED).then(|| format!("and {} more (`--format json` lists them)", all.len() - MOST_NAMED));
     all.iter().take(MOST_NAMED).map(|it| it.as_ref().to_owned()).chain(rest).collect()
 }
 
 fn remarks(report: &Report, ui: &Ui) {
     let about = |message: &str, addresses: &[&str]| match addresses {
         [only] => format!("{only}: {message}"),
-        _ => format!("each of {} resources: {message}{}", addresses.len(), listed(some(addresses).iter().map(String::as_str))),
+        _ => format!(
+            "each of {} resources: {message}{}",
+            addresses.len(),
+            listed(some(addresses).iter().map(String::as_str))
+        ),
     };
     let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
     report.findings.iter().for_each(|it| groups.entry((it.kind, &it.message)).or_default().push(&it.address));
@@ -112,7 +122,10 @@ fn remarks(report: &Report, ui: &Ui) {
         ui.warn(format!("deposed objects are not moved; `terraform apply` deletes them, so run it before Terraform lets go:{deposed}"));
     }
     if !report.data_sources.is_empty() {
-        ui.note(format!("data sources are not moved; where a resource uses one, it has the value as it is now:{}", list(&report.data_sources)));
+        ui.note(format!(
+            "data sources are not moved; where a resource uses one, it has the value as it is now:{}",
+            list(&report.data_sources)
+        ));
     }
     if !report.left_out.is_empty() {
         ui.note(format!("left out, and still Terraform's:{}", list(&report.left_out)));
@@ -161,6 +174,12 @@ fn settings(provider: &ProviderEntry) -> String {
         [] => String::new(),
         _ => format!("    {title}: {}\n", some(names).join(", ")),
     };
-    let optional: Vec<_> = provider.settings.iter().filter(|it| !provider.required_settings.contains(it)).cloned().collect();
-    format!("  {}: {place}\n{}{}", provider.address, list("required", &provider.required_settings), list("optional", &optional))
+    let optional: Vec<_> =
+        provider.settings.iter().filter(|it| !provider.required_settings.contains(it)).cloned().collect();
+    format!(
+        "  {}: {place}\n{}{}",
+        provider.address,
+        list("required", &provider.required_settings),
+        list("optional", &optional)
+    )
 }

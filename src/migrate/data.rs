@@ -51,7 +51,10 @@ impl Data {
                 match members.get("value").filter(|_| members.contains_key(SIGNATURE.0)) {
                     Some(value) => inner(value)?.secret(),
                     None => Self::Map(
-                        members.into_iter().map(|(key, raw)| inner(raw).map(|it| (key, it))).collect::<Result<_, _>>()?,
+                        members
+                            .into_iter()
+                            .map(|(key, raw)| inner(raw).map(|it| (key, it)))
+                            .collect::<Result<_, _>>()?,
                     ),
                 }
             }
@@ -105,7 +108,9 @@ impl Serialize for Data {
             Self::Null => serializer.serialize_unit(),
             Self::Bool(value) => serializer.serialize_bool(*value),
             // Config that is read as an integer must have no fraction.
-            Self::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => serializer.serialize_i64(*value as i64),
+            Self::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => {
+                serializer.serialize_i64(*value as i64)
+            }
             Self::Number(value) => serializer.serialize_f64(*value),
             Self::Text(text) => serializer.serialize_str(text),
             Self::List(items) => items.serialize(serializer),

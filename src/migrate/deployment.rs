@@ -84,10 +84,14 @@ impl Existing {
     pub fn parse(export: &[u8]) -> Result<Self> {
         let read = || {
             let envelope: Members = serde_json::from_slice(export)?;
-            let text = |members: &Members, key| members.get(key).map_or("null".to_owned(), |it: &Box<RawValue>| it.get().to_owned());
-            let deployment = serde_json::from_str::<Option<Members>>(&text(&envelope, "deployment"))?.unwrap_or_default();
+            let text = |members: &Members, key| {
+                members.get(key).map_or("null".to_owned(), |it: &Box<RawValue>| it.get().to_owned())
+            };
+            let deployment =
+                serde_json::from_str::<Option<Members>>(&text(&envelope, "deployment"))?.unwrap_or_default();
             let list = text(&deployment, "resources");
-            let (raw, resources) = (serde_json::from_str::<Option<_>>(&list)?, serde_json::from_str::<Option<_>>(&list)?);
+            let (raw, resources) =
+                (serde_json::from_str::<Option<_>>(&list)?, serde_json::from_str::<Option<_>>(&list)?);
             Ok(Self { envelope, deployment, raw: raw.unwrap_or_default(), resources: resources.unwrap_or_default() })
         };
         read().map_err(|error: serde_json::Error| {
@@ -101,14 +105,19 @@ impl Existing {
         let refuse = |cause: &str| Error::new(format!("the stack `{stack}` {cause}"));
         let held = self.resources.iter().filter(|it| it.token != ROOT && !it.token.starts_with(PROVIDERS));
         let held: ahash::HashSet<_> = held.map(|it| it.urn.as_str()).collect();
-        let taken: Vec<_> = estate.members.iter().map(|it| it.named.urn.as_str()).filter(|urn| held.contains(urn)).collect();
+        let taken: Vec<_> =
+            estate.members.iter().map(|it| it.named.urn.as_str()).filter(|urn| held.contains(urn)).collect();
         if has_new_program && !held.is_empty() {
-            Err(refuse(&format!("holds {} already, which the new program would delete", counted(held.len(), "resource")))
-                .hint("choose another with `--stack`")
-                .hint("or add to it: pass the folder of its program as `--out`, with `--names FILE`"))
+            Err(refuse(&format!(
+                "holds {} already, which the new program would delete",
+                counted(held.len(), "resource")
+            ))
+            .hint("choose another with `--stack`")
+            .hint("or add to it: pass the folder of its program as `--out`, with `--names FILE`"))
         } else if !taken.is_empty() {
-            Err(refuse(&format!("has {} of the resources already:{}", taken.len(), listed(taken)))
-                .hint("if they are the same ones, set them to `false` in the file of names; otherwise give them other names"))
+            Err(refuse(&format!("has {} of the resources already:{}", taken.len(), listed(taken))).hint(
+                "if they are the same ones, set them to `false` in the file of names; otherwise give them other names",
+            ))
         } else if has("pending_operations") {
             Err(refuse("has operations that never finished").hint("settle them with `pulumi refresh`"))
         } else if !has("secrets_providers") {
@@ -126,7 +135,9 @@ impl Existing {
         let lookalike = |(member, converted): (&super::estate::Member, &Converted)| {
             let urn = known.get(&(estate.token(member), &*converted.id))?;
             let address = &member.instance.address;
-            Some(format!("`{address}` has the ID of {urn}; if they are one object, remove one with `pulumi state delete`"))
+            Some(format!(
+                "`{address}` has the ID of {urn}; if they are one object, remove one with `pulumi state delete`"
+            ))
         };
         members.filter_map(lookalike).collect()
     }
@@ -140,7 +151,8 @@ impl Existing {
             self.raw.push(raw(&Resource { urn: &root, token: ROOT, outputs, ..Resource::default() }));
         }
         let providers: Vec<_> = estate.providers.iter().map(|provider| self.provider(provider, &root, new)).collect();
-        let urns = |members: &[usize]| members.iter().map(|&at| estate.members[at].named.urn.as_str()).collect::<Vec<_>>();
+        let urns =
+            |members: &[usize]| members.iter().map(|&at| estate.members[at].named.urn.as_str()).collect::<Vec<_>>();
         for links in &new.built.links {
             let (member, converted) = (&estate.members[links.member], &new.converted[links.member]);
             // The engine takes a dependency that no property is listed for to concern them all.
@@ -169,7 +181,9 @@ impl Existing {
         let package = new.estate.packages[provider.package];
         let (meta, token) = (&package.meta, &package.provider.token.text);
         let default = new.stack.urn(token, "default");
-        let is_it = |known: &&Known| provider.explicit.as_ref().map_or(known.urn.starts_with(&default), |it| it.urn == known.urn);
+        let is_it = |known: &&Known| {
+            provider.explicit.as_ref().map_or(known.urn.starts_with(&default), |it| it.urn == known.urn)
+        };
         if let Some(known) = self.resources.iter().rfind(is_it) {
             return format!("{}::{}", known.urn, known.id);
         }
@@ -196,7 +210,16 @@ impl Existing {
         let hash = blake3::hash(urn.as_bytes()).to_hex();
         let id = [&hash[..8], &hash[8..12], &hash[12..16], &hash[16..20], &hash[20..32]].join("-");
         let (inputs, parent) = (Some(&inputs), provider.explicit.as_ref().map(|_| root));
-        self.raw.push(raw(&Resource { urn: &urn, custom: true, id: &id, token, inputs, outputs: inputs, parent, ..Resource::default() }));
+        self.raw.push(raw(&Resource {
+            urn: &urn,
+            custom: true,
+            id: &id,
+            token,
+            inputs,
+            outputs: inputs,
+            parent,
+            ..Resource::default()
+        }));
         let reference = format!("{urn}::{id}");
         self.resources.push(Known { urn, token: token.clone(), id });
         reference

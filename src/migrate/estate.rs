@@ -75,7 +75,8 @@ impl<'a> Estate<'a> {
         stack: &StackName,
     ) -> Result<Self> {
         let is_wanted = wanted(state, leave_out, names)?;
-        let package_of = state.providers.iter().map(|it| package_for(&it.source, served)).collect::<Result<Vec<_>>>()?;
+        let package_of =
+            state.providers.iter().map(|it| package_for(&it.source, served)).collect::<Result<Vec<_>>>()?;
         let resources: Vec<HashMap<&str, usize>> = served.iter().map(|it| resources_by_type(it.package)).collect();
         let packages = served.iter().map(|it| it.package).collect();
         let mut estate = Self { state, packages, providers: Vec::new(), members: Vec::new(), left_out: Vec::new() };
@@ -86,11 +87,18 @@ impl<'a> Estate<'a> {
             match package_of[instance.provider].map(|package| (package, resources[package].get(type_name))) {
                 _ if !is_wanted => estate.left_out.push(&instance.address),
                 None => unserved.providers.entry(short(&block.source)).or_default().push(&instance.address),
-                Some((package, None)) => unserved.types.entry((package, type_name)).or_default().push(&instance.address),
+                Some((package, None)) => {
+                    unserved.types.entry((package, type_name)).or_default().push(&instance.address)
+                }
                 Some((package, Some(&resource))) => {
                     let provider = *providers.entry(instance.provider).or_insert_with(|| {
-                        let is_default = block.place.is_empty() || names.is_some_and(|it| it.get(&block.text) == Some(None));
-                        estate.providers.push(Provider { block, package, explicit: (!is_default).then(Named::default) });
+                        let is_default =
+                            block.place.is_empty() || names.is_some_and(|it| it.get(&block.text) == Some(None));
+                        estate.providers.push(Provider {
+                            block,
+                            package,
+                            explicit: (!is_default).then(Named::default),
+                        });
                         estate.providers.len() - 1
                     });
                     estate.members.push(Member { instance, package, resource, provider, named: Named::default() });
@@ -99,7 +107,8 @@ impl<'a> Estate<'a> {
         }
         unserved.refuse(served)?;
         if estate.members.is_empty() {
-            let cause = if estate.left_out.is_empty() { "the state has no resources" } else { "every resource is left out" };
+            let cause =
+                if estate.left_out.is_empty() { "the state has no resources" } else { "every resource is left out" };
             return Err(Error::new(format!("{cause}, so there is nothing to migrate"))
                 .hint("check the folder and the workspace that the state is from, and what is left out"));
         }
@@ -125,7 +134,11 @@ impl<'a> Estate<'a> {
         });
         let members = self.members.iter().map(|member| {
             let instance = member.instance;
-            (instance.address.as_str(), self.token(member), names::readable(instance.module.iter().chain([&instance.own])))
+            (
+                instance.address.as_str(),
+                self.token(member),
+                names::readable(instance.module.iter().chain([&instance.own])),
+            )
         });
         let all: Vec<_> = providers.chain(members).collect();
         let made = all.iter().zip(names::distinct(&all)).map(|((address, token, _), name)| (*address, *token, name));
@@ -189,11 +202,13 @@ fn wanted(state: &State, leave_out: &[String], names: Option<&Names>) -> Result<
         state.instances.iter().map(|it| names.is_none_or(|names| names.get(&it.address) != Some(None))).collect();
     for pattern in leave_out {
         let provider = pattern.parse::<Query>().ok();
-        let starts = |address: &str| address.strip_prefix(pattern).is_some_and(|it| it.is_empty() || it.starts_with(['.', '[']));
+        let starts =
+            |address: &str| address.strip_prefix(pattern).is_some_and(|it| it.is_empty() || it.starts_with(['.', '[']));
         let mut matched = false;
         for (instance, wanted) in state.instances.iter().zip(&mut wanted) {
             let block = &state.blocks[instance.block];
-            let is_of_provider = provider.as_ref().is_some_and(|it| it.matches(&state.providers[instance.provider].source));
+            let is_of_provider =
+                provider.as_ref().is_some_and(|it| it.matches(&state.providers[instance.provider].source));
             if is_of_provider || block.type_name == *pattern || starts(&instance.address) || starts(&block.address) {
                 (*wanted, matched) = (false, true);
             }
@@ -259,7 +274,8 @@ impl Unserved<'_> {
                 listed(addresses)
             ));
             if let Some(namesake) = served.iter().find(|it| it.source.name == name) {
-                error = error.hint(format!("`{}` serves `{}`, which is another", namesake.folder, short(namesake.source)));
+                error =
+                    error.hint(format!("`{}` serves `{}`, which is another", namesake.folder, short(namesake.source)));
             }
             let making = if source == "terraform.io/builtin/terraform" {
                 "it is a part of Terraform itself, and cannot be bridged".to_owned()

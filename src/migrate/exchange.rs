@@ -69,7 +69,9 @@ pub fn requests<'a>(estate: &'a Estate) -> Vec<Request<'a>> {
     let request = |member: &'a Member| {
         let Instance { object, attributes: raw, block, .. } = member.instance;
         let is_id = |value: &RawValue| {
-            blocks_by_id.get(value.get()).is_some_and(|it| object.dependencies.iter().any(|block| it.contains(&**block)))
+            blocks_by_id
+                .get(value.get())
+                .is_some_and(|it| object.dependencies.iter().any(|block| it.contains(&**block)))
         };
         let refers = |value: &RawValue| {
             let items = || serde_json::from_str::<Vec<&RawValue>>(value.get()).unwrap_or_default();

@@ -129,7 +129,8 @@ impl<'a> Graph<'a> {
 fn dependencies_first(edges: &[Vec<usize>]) -> Vec<usize> {
     let (mut sorted, mut seen) = (Vec::new(), vec![false; edges.len()]);
     for start in 0..edges.len() {
-        let mut path = Vec::from_iter((!std::mem::replace(&mut seen[start], true)).then(|| (start, edges[start].iter())));
+        let mut path =
+            Vec::from_iter((!std::mem::replace(&mut seen[start], true)).then(|| (start, edges[start].iter())));
         while let Some((node, rest)) = path.last_mut() {
             match rest.find(|&&next| !seen[next]) {
                 Some(&next) => {

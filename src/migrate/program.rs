@@ -83,13 +83,20 @@ impl<'a> Builder<'a> {
         let want = Want { member: None, name: "", is_secret: false };
         let place = Place { package: provider.package, owner: &named.name, want };
         let inputs = self.missing(Parent::Provider, &Properties::new(), place);
-        let comments = vec![provider.block.text.clone(), "Add the settings of that block: a state has none.".to_owned()];
+        let comments =
+            vec![provider.block.text.clone(), "Add the settings of that block: a state has none.".to_owned()];
         let step = Step { package: provider.package, comments, ..Step::new(Parent::Provider, &named.name, inputs) };
         self.built.program.steps.push(step);
         Ok(Some(self.built.program.steps.len() - 1))
     }
 
-    fn member(&mut self, at: usize, provider: Option<usize>, converted: &mut Converted, findings: &[Finding]) -> Result<()> {
+    fn member(
+        &mut self,
+        at: usize,
+        provider: Option<usize>,
+        converted: &mut Converted,
+        findings: &[Finding],
+    ) -> Result<()> {
         let member = &self.estate.members[at];
         let (target, want) = (Parent::Resource(member.resource), Want { member: Some(at), name: "", is_secret: false });
         let place = Place { package: member.package, owner: &member.named.name, want };
@@ -128,14 +135,16 @@ impl<'a> Builder<'a> {
     fn exports(&mut self) -> Result<()> {
         let mut keys = Variables::new(Case::Camel, |_| false);
         for (name, output) in &self.estate.state.outputs {
-            let unreadable = |error| Error::new(format!("cannot read the output `{name}`: {}", crate::json::message(&error)));
+            let unreadable =
+                |error| Error::new(format!("cannot read the output `{name}`: {}", crate::json::message(&error)));
             let mut data = Data::parse(output.value).map_err(unreadable)?;
             if data == Data::Null {
                 continue;
             }
             let want = Want { member: None, name: "", is_secret: output.sensitive };
             let value = self.value(&data, &Type::Any, Place { package: 0, owner: name, want })?;
-            if std::mem::take(&mut self.referred).iter().any(|&(_, spreads_secret)| spreads_secret) || output.sensitive {
+            if std::mem::take(&mut self.referred).iter().any(|&(_, spreads_secret)| spreads_secret) || output.sensitive
+            {
                 data.hide();
             }
             let key = keys.claim(name, "output");
@@ -149,8 +158,11 @@ impl<'a> Builder<'a> {
         let package = self.estate.packages[place.package];
         let properties = package.properties(parent);
         let at = properties.binary_search_by(|it| it.name.as_str().cmp(name)).map_err(|_| {
-            Error::new(format!("the plugin has a property `{name}` in `{}`, and the project has none", package.token(parent)))
-                .hint(format!("run `tfbridge regenerate` and `make install` in the project of `{}`", package.meta.name))
+            Error::new(format!(
+                "the plugin has a property `{name}` in `{}`, and the project has none",
+                package.token(parent)
+            ))
+            .hint(format!("run `tfbridge regenerate` and `make install` in the project of `{}`", package.meta.name))
         })?;
         let place = Place { want: Want { name: &properties[at].name, ..place.want }, ..place };
         Ok(Input::new(at, self.value(data, &properties[at].ty, place)?))
@@ -164,7 +176,8 @@ impl<'a> Builder<'a> {
             is_absent && it.ty.object().is_none() && (it.secret || parent == Parent::Provider)
         });
         let input = |(at, property): (usize, &'a crate::model::Property)| {
-            let place = Place { want: Want { name: &property.name, is_secret: property.secret, ..place.want }, ..place };
+            let place =
+                Place { want: Want { name: &property.name, is_secret: property.secret, ..place.want }, ..place };
             Input::new(at, Value::Config(self.config(&property.ty, None, place)))
         };
         missing.map(input).collect()
@@ -178,7 +191,11 @@ impl<'a> Builder<'a> {
         }
         let element = if let Type::List(element) | Type::Map(element) = ty { element } else { &Type::Any };
         let is_referred = |items: &Vec<Data>| items.iter().all(|item| self.source(item, element, want).is_some());
-        if want.is_secret && ty.object().is_none() && !data.is_empty() && !matches!(data, Data::List(it) if is_referred(it)) {
+        if want.is_secret
+            && ty.object().is_none()
+            && !data.is_empty()
+            && !matches!(data, Data::List(it) if is_referred(it))
+        {
             return Ok(self.secret(data, ty, place));
         }
         Ok(match (data, ty) {
@@ -186,7 +203,9 @@ impl<'a> Builder<'a> {
             (Data::Bool(value), _) => Value::Bool(*value),
             (Data::Number(value), _) => Value::Number(*value),
             (Data::Text(text), _) => self.template(text, want),
-            (Data::List(items), _) => Value::List(items.iter().map(|it| self.value(it, element, place)).collect::<Result<_>>()?),
+            (Data::List(items), _) => {
+                Value::List(items.iter().map(|it| self.value(it, element, place)).collect::<Result<_>>()?)
+            }
             (Data::Map(members), Type::Object(id)) => {
                 let mut inputs = self.missing(Parent::Type(*id), members, place);
                 for (name, data) in members {
@@ -204,7 +223,9 @@ impl<'a> Builder<'a> {
     fn source(&self, data: &Data, ty: &Type, want: Want) -> Option<Source<'a>> {
         match (data, ty) {
             (Data::Text(text), Type::String | Type::Any) => self.sources.of_text(text, want, &self.graph),
-            (Data::Number(number), Type::Integer | Type::Number | Type::Any) => self.sources.of_number(*number, want, &self.graph),
+            (Data::Number(number), Type::Integer | Type::Number | Type::Any) => {
+                self.sources.of_number(*number, want, &self.graph)
+            }
             _ => None,
         }
     }
@@ -245,7 +266,8 @@ impl<'a> Builder<'a> {
 
     fn config(&mut self, ty: &Type, text: Option<String>, place: Place) -> usize {
         let key = self.keys.claim(&format!("{}_{}", place.owner, place.want.name), "value");
-        let comments = Vec::from_iter(text.is_none().then(|| "Set this: Terraform's state does not have it.".to_owned()));
+        let comments =
+            Vec::from_iter(text.is_none().then(|| "Set this: Terraform's state does not have it.".to_owned()));
         self.built.program.config.push(Config { key, ty: ty.clone(), secret: place.want.is_secret, comments });
         self.built.config.push(text);
         self.built.config.len() - 1

@@ -58,10 +58,15 @@ pub struct Sources<'a> {
 impl<'a> Sources<'a> {
     /// Offers a resource's ID, and the strings and numbers among its top-level outputs.
     pub fn add(&mut self, member: usize, block: usize, resource: &'a Resource, converted: &Converted) {
-        let is_given = |text: &str| converted.inputs.values().any(|it| matches!(it.plain(), Data::Text(it) if it == text));
+        let is_given =
+            |text: &str| converted.inputs.values().any(|it| matches!(it.plain(), Data::Text(it) if it == text));
         let id = &converted.id;
         if id != super::deployment::MISSING_ID && !converted.secret_id {
-            self.add_text(id, block, Source { member, property: None, name: "id", is_made: !is_given(id), is_secret: false });
+            self.add_text(
+                id,
+                block,
+                Source { member, property: None, name: "id", is_made: !is_given(id), is_secret: false },
+            );
         }
         for (at, property) in resource.properties.iter().enumerate() {
             let Some(output) = converted.outputs.get(&property.name) else { continue };
@@ -99,7 +104,10 @@ impl<'a> Sources<'a> {
         let bytes = text.as_bytes();
         let is_break = |at: usize| {
             text.is_char_boundary(at)
-                && (at == 0 || at == bytes.len() || !bytes[at - 1].is_ascii_alphanumeric() || !bytes[at].is_ascii_alphanumeric())
+                && (at == 0
+                    || at == bytes.len()
+                    || !bytes[at - 1].is_ascii_alphanumeric()
+                    || !bytes[at].is_ascii_alphanumeric())
         };
         let (mut found, mut start) = (Vec::new(), 0);
         while let Some(first) = bytes.get(start..start + PART_LENGTHS.start()) {

@@ -118,7 +118,10 @@ struct Resource<'a> {
 pub fn read(path: &Path) -> Result<Source> {
     Source::read(path, MAX_BYTES).map_err(|error| {
         let mut start = [0; 4];
-        if path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok() && &start == b"PK\x03\x04" {
+        if path.is_file()
+            && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok()
+            && &start == b"PK\x03\x04"
+        {
             Error::new("this is a plan file, or another zip archive, and not a state").at(path.display()).hint(PULL)
         } else if path == Path::new("-") {
             error.hint(format!("a plan file will not do; {PULL}"))
@@ -157,7 +160,8 @@ fn check_kind(source: &Source) -> Result<()> {
     let refuse = |cause: &str, hint: &str| Err(Error::new(cause).at(&source.name).hint(hint));
     match source.text.trim_start().chars().next() {
         None => {
-            let hint = "`terraform state pull` prints nothing where there is no state: check the folder and the workspace";
+            let hint =
+                "`terraform state pull` prints nothing where there is no state: check the folder and the workspace";
             return refuse("the state is empty", hint);
         }
         Some('{') => {}
@@ -244,7 +248,8 @@ impl<'a> Reader<'a> {
                 Error::new(format!("`{address}` has no attributes in the format of Terraform 0.12 and later"))
                     .hint("run `terraform apply -refresh-only`, which rewrites them")
             })?;
-            let provider = self.provider(object.provider.as_deref().or(provider.as_deref()).unwrap_or_default(), &address)?;
+            let provider =
+                self.provider(object.provider.as_deref().or(provider.as_deref()).unwrap_or_default(), &address)?;
             let (module, own) = (module.clone(), Keyed { name: name.clone(), key });
             self.state.instances.push(Instance { address, block, provider, module, own, attributes, object });
         }

@@ -19,11 +19,14 @@ pub struct ProjectFile {
 
 impl ProjectFile {
     pub fn read(dir: &Path) -> Result<Self> {
-        let path = ["Pulumi.yaml", "Pulumi.yml"].iter().map(|name| dir.join(name)).find(|path| path.exists()).ok_or_else(|| {
-            Error::new("the folder has no Pulumi.yaml")
-                .at(dir.display())
-                .hint("with `--names`, `--out` is the folder of your program; without, a program is written there")
-        })?;
+        let path =
+            ["Pulumi.yaml", "Pulumi.yml"].iter().map(|name| dir.join(name)).find(|path| path.exists()).ok_or_else(
+                || {
+                    Error::new("the folder has no Pulumi.yaml").at(dir.display()).hint(
+                        "with `--names`, `--out` is the folder of your program; without, a program is written there",
+                    )
+                },
+            )?;
         let source = Source::read(&path, 64 * MIB)?;
         let find = |pattern| Regex::new(pattern).expect("the pattern is valid").captures(&source.text);
         let name = find(r#"(?m)^["']?name["']?\s*:\s*["']?([\w.-]+)"#).ok_or_else(|| {
@@ -37,7 +40,8 @@ impl ProjectFile {
 /// The name of a new project, from its folder. It is not that of a package, whose config it would then share.
 pub fn project_name<'a>(dir: &Path, mut packages: impl Iterator<Item = &'a str>) -> String {
     let folder = resolved(dir).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let words: Vec<_> = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
+    let words: Vec<_> =
+        folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
     match words.join("-").chars().take(MAX_NAME).collect::<String>() {
         name if name.is_empty() => "infra".to_owned(),
         name if name == "pulumi" || packages.any(|package| package == name) => name + "-infra",

@@ -62,7 +62,8 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
     (0..loaded.len()).filter(|&at| is_used(at)).try_for_each(|at| loaded[at].check_language(options.language))?;
 
     let (settings, mut converted) = convert(&estate, &loaded)?;
-    let findings: Vec<_> = estate.members.iter().zip(&converted).map(|(it, converted)| findings::of(it, converted)).collect();
+    let findings: Vec<_> =
+        estate.members.iter().zip(&converted).map(|(it, converted)| findings::of(it, converted)).collect();
     let built = program::build(&estate, &mut converted, &findings)?;
     let listing: String = estate.names().map(|(address, named)| names::line(address, &named.name)).collect();
     let mut app = App::default();
@@ -73,7 +74,8 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
             root: folder::relative(&options.out, it.root),
         });
         app = app::write(options.language, &built.program, &target.name.project, &linked.collect::<Vec<_>>());
-        app.files.push((names::FILE.to_owned(), format!("# The name in the stack of each Terraform address.\n{listing}")));
+        app.files
+            .push((names::FILE.to_owned(), format!("# The name in the stack of each Terraform address.\n{listing}")));
     }
     if let Some(pulumi) = target.pulumi.as_ref().filter(|_| !options.dry_run) {
         Writer { options, target: &target, pulumi, reporter }.write(&app, &estate, &converted, &built, &settings)?;
@@ -148,7 +150,10 @@ fn convert(estate: &Estate, loaded: &[Loaded]) -> Result<(Vec<Settings>, Vec<Con
     let mut failures: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (member, converted) in estate.members.iter().zip(&converted) {
         if let Some(cause) = &converted.error {
-            failures.entry(cause.split("\nhint: ").next().unwrap_or_default()).or_default().push(&member.instance.address);
+            failures
+                .entry(cause.split("\nhint: ").next().unwrap_or_default())
+                .or_default()
+                .push(&member.instance.address);
         }
     }
     let failure = |(cause, addresses): (&str, Vec<&str>)| {
@@ -177,8 +182,9 @@ impl Target {
         } else {
             // A dry run also serves to list the names for a program that is there already.
             if !options.dry_run {
-                plan::ensure_vacant(&options.out)
-                    .map_err(|error| error.hint("to write only the stack of a program that you have, pass `--names FILE`"))?;
+                plan::ensure_vacant(&options.out).map_err(|error| {
+                    error.hint("to write only the stack of a program that you have, pass `--names FILE`")
+                })?;
             }
             let packages = loaded.iter().map(|it| it.package.meta.name.as_str());
             ProjectFile { name: folder::project_name(&options.out, packages), is_yaml: options.language.is_none() }
@@ -208,7 +214,14 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// The resources go into the stack last and in one step. After a failure, what this run has made is removed.
-    fn write(&self, app: &App, estate: &Estate, converted: &[Converted], built: &Built, settings: &[Settings]) -> Result<()> {
+    fn write(
+        &self,
+        app: &App,
+        estate: &Estate,
+        converted: &[Converted],
+        built: &Built,
+        settings: &[Settings],
+    ) -> Result<()> {
         let Self { options, target, pulumi, reporter } = self;
         let (stack, is_ours) = (target.stack.as_str(), options.names.is_none());
         let hold = InterruptHold::start();
@@ -229,27 +242,38 @@ impl Writer<'_> {
             let existing = existing.ok_or_else(|| Error::new(format!("the stack `{stack}` is gone again")))?;
             existing.check(estate, stack, is_ours)?;
             existing.lookalikes(estate, converted).iter().for_each(|warning| reporter.warn(warning));
-            let config = if is_ours { self.set_secrets(built, &hold).map(|()| BTreeMap::new()) } else { pulumi.config(stack) }?;
+            let config =
+                if is_ours { self.set_secrets(built, &hold).map(|()| BTreeMap::new()) } else { pulumi.config(stack) }?;
             if is_ours && !is_new {
                 pulumi.select(stack)?;
             }
             let (name, is_versioned) = (&target.name, !target.is_yaml);
-            let additions =
-                Additions { stack: name, estate, converted, built, settings, config: &config, is_versioned, has_outputs: is_ours };
+            let additions = Additions {
+                stack: name,
+                estate,
+                converted,
+                built,
+                settings,
+                config: &config,
+                is_versioned,
+                has_outputs: is_ours,
+            };
             hold.check()?;
             pulumi.import(stack, &existing.with(&additions))
         };
         match fill() {
             Err(error) if is_new && pulumi.remove(stack).is_err() => {
                 written.keep();
-                Err(error.hint(format!("the stack `{stack}` and its folder are left; look at them before you try again")))
+                Err(error
+                    .hint(format!("the stack `{stack}` and its folder are left; look at them before you try again")))
             }
             outcome => outcome.map(|()| written.keep()),
         }
     }
 
     fn set_secrets(&self, built: &Built, hold: &InterruptHold) -> Result<()> {
-        let known = built.program.config.iter().zip(&built.config).filter_map(|(it, text)| Some((&it.key, text.as_ref()?)));
+        let known =
+            built.program.config.iter().zip(&built.config).filter_map(|(it, text)| Some((&it.key, text.as_ref()?)));
         let progress = self.reporter.progress("Encrypting", known.clone().count(), "secrets");
         for (key, text) in known {
             hold.check()?;

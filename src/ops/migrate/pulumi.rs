@@ -19,7 +19,8 @@ pub struct Pulumi {
 impl Pulumi {
     pub fn find(dir: &Path) -> Result<Self> {
         let path = which::which("pulumi").map_err(|_| {
-            Error::new("cannot write the stack: `pulumi` is not installed").hint("install Pulumi's CLI and put it on PATH")
+            Error::new("cannot write the stack: `pulumi` is not installed")
+                .hint("install Pulumi's CLI and put it on PATH")
         })?;
         Ok(Self { path: path::absolute(&path).unwrap_or(path), dir: dir.to_owned() })
     }
@@ -39,7 +40,8 @@ impl Pulumi {
 
     pub fn create(&self, stack: &str, secrets_provider: Option<&str>) -> Result<()> {
         let provider = secrets_provider.map(|provider| ["--secrets-provider", provider]);
-        let arguments: Vec<_> = ["stack", "init", "--stack", stack].into_iter().chain(provider.into_iter().flatten()).collect();
+        let arguments: Vec<_> =
+            ["stack", "init", "--stack", stack].into_iter().chain(provider.into_iter().flatten()).collect();
         self.run(&arguments, b"").map(drop)
     }
 
@@ -92,6 +94,10 @@ impl Pulumi {
         let said = String::from_utf8_lossy(&output.stderr);
         let lines = listed(said.lines().filter(|line| !line.trim().is_empty()));
         let error = Error::new(format!("`pulumi {}` failed:{lines}", arguments[..2].join(" ")));
-        Err(if said.contains("PULUMI_ACCESS_TOKEN") { error.hint("run `pulumi login`, or `pulumi login --local`") } else { error })
+        Err(if said.contains("PULUMI_ACCESS_TOKEN") {
+            error.hint("run `pulumi login`, or `pulumi login --local`")
+        } else {
+            error
+        })
     }
 }

@@ -79,7 +79,10 @@ pub fn providers(estate: &Estate) -> Vec<ProviderEntry> {
             package: package.meta.name.clone(),
             name: provider.explicit.as_ref().map(|named| named.name.clone()),
             settings: settings.clone().map(|field| field.name.clone()).collect(),
-            required_settings: settings.filter(|it| !it.optional && it.default.is_none()).map(|it| it.name.clone()).collect(),
+            required_settings: settings
+                .filter(|it| !it.optional && it.default.is_none())
+                .map(|it| it.name.clone())
+                .collect(),
         }
     };
     estate.providers.iter().map(entry).filter(|it| it.name.is_some() || !it.settings.is_empty()).collect()

@@ -12,7 +12,10 @@ pub fn write(program: &Program, name: &str, locals: Vec<Local>) -> App {
     for (package, root) in app::used(&locals) {
         let meta = &package.meta;
         let archive = meta.node_package.trim_start_matches('@').replace('/', "-");
-        dependencies.insert(meta.node_package.clone(), json!(format!("file:{root}/dist/nodejs/{archive}-{}.tgz", meta.version)));
+        dependencies.insert(
+            meta.node_package.clone(),
+            json!(format!("file:{root}/dist/nodejs/{archive}-{}.tgz", meta.version)),
+        );
     }
     let manifest = json!({
         "name": name.to_ascii_lowercase(),
@@ -21,7 +24,8 @@ pub fn write(program: &Program, name: &str, locals: Vec<Local>) -> App {
         "dependencies": dependencies,
         "devDependencies": {"@types/node": "^20.0.0", "typescript": "^5.9.0"},
     });
-    let options = json!({"module": "nodenext", "outDir": "bin", "skipLibCheck": true, "strict": true, "target": "es2020"});
+    let options =
+        json!({"module": "nodenext", "outDir": "bin", "skipLibCheck": true, "strict": true, "target": "es2020"});
     let sdks: Vec<_> = locals.into_iter().map(|local| Node::new(local.input)).collect();
     let files = [
         ("index.ts", program::print(program, &sdks.iter().collect::<Vec<_>>())),

@@ -1,7 +1,7 @@
 //! The Node SDK: TypeScript, with one file for each resource and function, which also holds its nested types.
 
-mod app;
 mod aliases;
+mod app;
 mod entities;
 mod enums;
 mod indexes;
