@@ -33,9 +33,10 @@ pub struct Links {
 }
 
 /// Also makes a secret of each value in `converted` that came from one.
-pub fn build<'a>(estate: &'a Estate<'a>, converted: &mut [Converted], findings: &[Vec<Finding>]) -> Result<Built> {
+pub fn build<'a>(estate: &'a Estate<'a>, converted: &mut [Converted], findings: &[Vec<Finding>], is_yaml: bool) -> Result<Built> {
     let mut builder = Builder {
         estate,
+        is_yaml,
         graph: Graph::new(estate),
         sources: Sources::default(),
         built: Built::default(),
@@ -55,6 +56,7 @@ pub fn build<'a>(estate: &'a Estate<'a>, converted: &mut [Converted], findings: 
 
 struct Builder<'a> {
     estate: &'a Estate<'a>,
+    is_yaml: bool,
     graph: Graph<'a>,
     sources: Sources<'a>,
     built: Built,
@@ -253,7 +255,8 @@ impl<'a> Builder<'a> {
     /// Config is text: a string as it is, and anything else as JSON.
     fn secret(&mut self, data: &Data, ty: &Type, place: Place) -> Value {
         let (text, ty) = match data {
-            Data::Text(text) => (text.clone(), &Type::String),
+            Data::Text(text) if !(self.is_yaml && reads_as_a_value(text)) => (text.clone(), &Type::String),
+            Data::Text(text) => (serde_json::Value::from(text.as_str()).to_string(), &Type::Any),
             _ => (serde_json::to_string(data).expect("data is JSON"), ty),
         };
         let key = (format!("{} {ty:?}", place.want.name), text.clone());
@@ -266,12 +269,25 @@ impl<'a> Builder<'a> {
 
     fn config(&mut self, ty: &Type, text: Option<String>, place: Place) -> usize {
         let key = self.keys.claim(&format!("{}_{}", place.owner, place.want.name), "value");
-        let comments =
-            Vec::from_iter(text.is_none().then(|| "Set this: Terraform's state does not have it.".to_owned()));
+        let comment = match &text {
+            None => Some("Set this: Terraform's state does not have it."),
+            Some(_) if !ty.is_primitive() => Some("Its value is JSON."),
+            Some(_) => None,
+        };
+        let comments = Vec::from_iter(comment.map(str::to_owned));
         self.built.program.config.push(Config { key, ty: ty.clone(), secret: place.want.is_secret, comments });
         self.built.config.push(text);
         self.built.config.len() - 1
     }
+}
+
+/// Pulumi YAML takes config for a number, a boolean or JSON wherever it can, whatever type the program declares.
+fn reads_as_a_value(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    ["t", "f", "true", "false"].contains(&lower.as_str())
+        || lower.trim_start_matches(['+', '-']).starts_with("0x")
+        || lower.replace('_', "").parse::<f64>().is_ok()
+        || serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
 fn distinct(members: impl Iterator<Item = usize>) -> Vec<usize> {

@@ -129,7 +129,9 @@ fn config(config: &Config) -> Entry {
             _ => None,
         }
     }
-    let mut entries = typed(&config.ty).unwrap_or_default();
+    // A secret list is stored as its JSON text, which the CLI would refuse for an array.
+    let is_text = config.secret && matches!(config.ty, Type::List(_));
+    let mut entries = typed(&config.ty).filter(|_| !is_text).unwrap_or_default();
     entries.extend(config.secret.then(|| entry("secret", Node::Scalar("true".to_owned()))));
     (config.comments.clone(), scalar(&config.key), Node::Map(entries))
 }

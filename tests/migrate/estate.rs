@@ -258,7 +258,7 @@ impl Site {
         let password =
             instance(&mut state, "random_password", "admin")["attributes"]["result"].as_str().unwrap().to_owned();
         let secrets =
-            [&password, "hush-", "json-key", "PRIVATE KEY", "sealed-with-wax", "registered-in-ink", "\"12345678\\"];
+            [&password, "hush-", "json-key", "PRIVATE KEY", "sealed-with-wax", "registered-in-ink", "\"1.50"];
         let files = ["test", "backend", "home"]
             .into_iter()
             .flat_map(|it| WalkDir::new(self.stack.path(it)).sort_by_file_name());

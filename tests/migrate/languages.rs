@@ -19,12 +19,16 @@ pub fn moved(language: &str) -> Site {
 }
 
 /// Makes the engine run `command` for the runtime `language`.
-pub fn host(site: &Site, language: &str, command: &[&str]) {
-    let path = site.stack.path(&format!("home/plugins/language-{language}/pulumi-language-{language}"));
+pub fn host(site: &mut Site, language: &str, command: &[&str]) {
+    let path = site.stack.path(&format!("hosts/pulumi-language-{language}"));
     let (python, script) = (toolchain("python").join("bin/python"), repo("tests/sdks/examples/stand_ins.py"));
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, format!("#!/bin/sh\nexec {python:?} {script:?} host '{}' \"$@\"\n", json!(command))).unwrap();
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    let tool = site.stack.tool("pulumi");
+    let (_, path) = tool.get_envs().find(|(name, _)| *name == "PATH").unwrap();
+    let path = format!("{}:{}", text(&site.stack.path("hosts")), path.unwrap().display());
+    site.stack.env("PATH", path);
 }
 
 fn text(path: &Path) -> &str {
@@ -34,7 +38,7 @@ fn text(path: &Path) -> &str {
 #[test]
 #[ignore = "needs toolchains"]
 fn nodejs() {
-    let site = moved("nodejs");
+    let mut site = moved("nodejs");
     let (dir, modules) = (site.stack.path("test"), toolchain("nodejs").join("node_modules"));
     symlink(&modules, site.stack.path("node_modules")).unwrap();
     // One run of the compiler takes the program and the sources of its SDKs.
@@ -52,7 +56,7 @@ fn nodejs() {
     fs::write(dir.join("all.json"), config.to_string()).unwrap();
     run(Command::new("node").arg(modules.join("typescript/bin/tsc")).arg("--project").arg(dir.join("all.json")));
     let (runner, program) = (repo("tests/sdks/examples/run.js"), dir.join("bin/index.js"));
-    host(&site, "nodejs", &["env", &format!("NODE_PATH={}", text(&modules)), "node", text(&runner), text(&program)]);
+    host(&mut site, "nodejs", &["env", &format!("NODE_PATH={}", text(&modules)), "node", text(&runner), text(&program)]);
 
     site.assert_unchanged();
     site.edit("bin/index.js", "before the edit", "after the edit");
@@ -62,12 +66,11 @@ fn nodejs() {
 #[test]
 #[ignore = "needs toolchains"]
 fn python() {
-    let site = moved("python");
+    let mut site = moved("python");
     let requirements = site.read("requirements.txt");
     let paths: Vec<_> = requirements.lines().filter(|line| line.starts_with('.')).collect();
     let (python, runner) = (toolchain("python").join("bin/python"), repo("tests/sdks/examples/run.py"));
-    host(
-        &site,
+    host(&mut site,
         "python",
         &["env", &format!("PYTHONPATH={}", paths.join(":")), text(&python), text(&runner), "__main__.py"],
     );
@@ -80,7 +83,7 @@ fn python() {
 #[test]
 #[ignore = "needs toolchains"]
 fn go() {
-    let site = moved("go");
+    let mut site = moved("go");
     let dir = site.stack.path("test");
     let go = |arguments: &[&str]| run(Command::new("go").args(arguments).current_dir(&dir).env("CGO_ENABLED", "0"));
     assert_eq!(outcome(Command::new("gofmt").arg("-d").arg(&dir)).stdout, "");
@@ -98,7 +101,7 @@ fn go() {
     let build =
         || go(&["build", "-mod=mod", "-gcflags=github.com/example/...=-N -l", "-ldflags=-s -w", "-o", text(&program)]);
     build();
-    host(&site, "go", &[text(&program)]);
+    host(&mut site, "go", &[text(&program)]);
 
     site.assert_unchanged();
     site.edit("main.go", "before the edit", "after the edit");

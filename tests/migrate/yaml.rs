@@ -27,7 +27,7 @@ fn the_estate_moves_with_no_change() {
         &[
             "privateKeyPem: ${rootPrivateKey.privateKeyPem}",
             "commonName: ${site.id}.example.test",
-            "name: north-${shelfNorthSuffix.hex}",
+            "north-${shelfNorthSuffix.hex}",
             "size: ${port.result}",
             "password: ${admin.result}",
             "siteName: ${site.id}",

@@ -64,7 +64,7 @@ pub fn run(options: &Options, reporter: &dyn Reporter) -> Result<Report> {
     let (settings, mut converted) = convert(&estate, &loaded)?;
     let findings: Vec<_> =
         estate.members.iter().zip(&converted).map(|(it, converted)| findings::of(it, converted)).collect();
-    let built = program::build(&estate, &mut converted, &findings)?;
+    let built = program::build(&estate, &mut converted, &findings, target.is_yaml)?;
     let listing: String = estate.names().map(|(address, named)| names::line(address, &named.name)).collect();
     let mut app = App::default();
     if names.is_none() {

@@ -58,7 +58,7 @@ resource "depot_crate" "pair" {
   }
   strap {
     material = "rope"
-    pin      = "12345678"
+    pin      = "1.50"
   }
 }
 

@@ -72,10 +72,11 @@ func (o *operation) migrated(from *terraformInstance, asked effort) (_ *migrated
 	troubled = !o.takeIdentity(from, &current.stateMeta, asked) || troubled
 
 	result := &migrated{}
-	if f := o.root.Fields[timeoutsName]; f != nil && f.Hidden && present(current.value.GetAttr(timeoutsName)) {
+	if f := o.root.Fields[timeoutsName]; f != nil && f.Hidden {
+		none := new(converter).convert(f, null)
 		// No program can repeat them, and any provider but SDKv2's would plan to remove them.
-		if result.Timeouts = true; !o.isBuiltOnSDK() {
-			current.value = with(current.value, timeoutsName, cty.NullVal(f.valueType))
+		if result.Timeouts = !current.value.GetAttr(timeoutsName).RawEquals(none); !o.isBuiltOnSDK() {
+			current.value = with(current.value, timeoutsName, none)
 		}
 	}
 	marked := o.markedProperties(current.value, from.Sensitive)
