@@ -33,7 +33,12 @@ pub struct Links {
 }
 
 /// Also makes a secret of each value in `converted` that came from one.
-pub fn build<'a>(estate: &'a Estate<'a>, converted: &mut [Converted], findings: &[Vec<Finding>], is_yaml: bool) -> Result<Built> {
+pub fn build<'a>(
+    estate: &'a Estate<'a>,
+    converted: &mut [Converted],
+    findings: &[Vec<Finding>],
+    is_yaml: bool,
+) -> Result<Built> {
     let mut builder = Builder {
         estate,
         is_yaml,

@@ -230,13 +230,14 @@ impl Site {
         fs::write(self.stack.path("test").join(file), text.replacen(from, to, 1)).unwrap();
     }
 
-    /// Each file of the providers, with the time that it was written. Their log of calls counts but for its reads.
+    /// Each file of the providers. The fixtures log every write, and `local` shows one by its file's time.
     pub fn objects(&self) -> BTreeMap<String, String> {
         let entry = |entry: fs::DirEntry| {
             let (name, text) = (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
             match &*name {
                 "calls.log" => (name, text.lines().filter(|line| !line.starts_with("configure")).collect()),
-                _ => (name, format!("{:?} {text}", entry.metadata().unwrap().modified().unwrap())),
+                "motd.txt" => (name, format!("{:?} {text}", entry.metadata().unwrap().modified().unwrap())),
+                _ => (name, text),
             }
         };
         fs::read_dir(self.stack.path("objects")).unwrap().map(|it| entry(it.unwrap())).collect()
@@ -257,8 +258,7 @@ impl Site {
         let mut state = state();
         let password =
             instance(&mut state, "random_password", "admin")["attributes"]["result"].as_str().unwrap().to_owned();
-        let secrets =
-            [&password, "hush-", "json-key", "PRIVATE KEY", "sealed-with-wax", "registered-in-ink", "\"1.50"];
+        let secrets = [&password, "hush-", "json-key", "PRIVATE KEY", "sealed-with-wax", "registered-in-ink", "\"1.50"];
         let files = ["test", "backend", "home"]
             .into_iter()
             .flat_map(|it| WalkDir::new(self.stack.path(it)).sort_by_file_name());
@@ -276,7 +276,8 @@ impl Site {
         let before = self.objects();
         let preview = self.stack.pulumi(&["preview", "--diff", "--expect-no-changes"]);
         let up = self.stack.pulumi(&["up", "--refresh", "--yes", "--skip-preview", "--diff", "--expect-no-changes"]);
-        assert_eq!(self.objects(), before, "{preview}\n{up}");
+        let changed: Vec<_> = self.objects().into_iter().filter(|(name, it)| before.get(name) != Some(it)).collect();
+        assert!(changed.is_empty() && self.objects().len() == before.len(), "{preview}\n{up}\nwritten: {changed:?}");
     }
 
     /// After the label of one crate has been edited.

@@ -16,9 +16,11 @@ fn postgresql_moves_with_no_write() {
     let providers = [Provider::released("postgresql", "1.26.0"), Provider::released("random", "3.9.0")];
     fs::copy(repo("tests/migrate/postgresql.tf"), dir.join("main.tf")).unwrap();
     let terraform = terraform(&dir, &["."], &providers);
-    let apply = || run(terraform(&["apply", "-auto-approve", "-no-color", "-parallelism=1"]).envs(postgres.variables()));
+    let apply =
+        || run(terraform(&["apply", "-auto-approve", "-no-color", "-parallelism=1"]).envs(postgres.variables()));
     apply();
-    let packages: Vec<_> = providers.iter().map(|it| it.package(dir.join(it.name), &["--languages", "python"], "")).collect();
+    let packages: Vec<_> =
+        providers.iter().map(|it| it.package(dir.join(it.name), &["--languages", "python"], "")).collect();
     let mut site = Site::new(packages.leak());
     postgres.variables().iter().for_each(|(name, value)| _ = site.stack.env(name, value));
 
@@ -28,8 +30,10 @@ fn postgresql_moves_with_no_write() {
     assert_contains(&done.stdout, &["Moved 13 resources"]);
     assert_eq!(done.stderr, "");
     let program = site.read("Pulumi.yaml");
-    assert_contains(&program, &["password: ${userReader.result}", "role: ${userWriterRole.name}", "schema: ${sales.name}"].map(|it| it.split("${").next().unwrap()));
-    println!("{program}");
+    assert_contains(
+        &program,
+        &["password: ${userReaderPassword.result}", "role: ${userWriterRole.name}", "schema: ${sales.name}"],
+    );
     assert!(![program, site.read("Pulumi.test.yaml"), site.stack.state()].concat().contains("hush-"));
     site.assert_unchanged();
 
@@ -39,7 +43,8 @@ fn postgresql_moves_with_no_write() {
         let [type_name, name] = ["type", "name"].map(|key| it[key].as_str().unwrap());
         format!("removed {{\n  from = {type_name}.{name}\n  lifecycle {{\n    destroy = false\n  }}\n}}\n")
     };
-    fs::write(dir.join("main.tf"), state["resources"].as_array().unwrap().iter().map(removed).collect::<String>()).unwrap();
+    fs::write(dir.join("main.tf"), state["resources"].as_array().unwrap().iter().map(removed).collect::<String>())
+        .unwrap();
     apply();
     assert_eq!(run(&mut terraform(&["state", "list"])), "");
     assert_eq!(postgres.writes(), writes);
@@ -49,7 +54,10 @@ fn postgresql_moves_with_no_write() {
     let limits = || postgres.query("select rolconnlimit from pg_roles where rolname like 'shop%' order by 1");
     assert_eq!(limits(), "-1\n17\n18");
     site.stack.pulumi(&["destroy", "--yes", "--skip-preview", "--parallel=1"]);
-    assert_eq!((limits(), postgres.query("select count(*) from pg_database where datname = 'shop'")), (String::new(), "0".to_owned()));
+    assert_eq!(
+        (limits(), postgres.query("select count(*) from pg_database where datname = 'shop'")),
+        (String::new(), "0".to_owned())
+    );
 }
 
 /// `pulumi install` needs the language's host, so this runs what that would.
@@ -69,14 +77,18 @@ fn the_project_files_find_the_local_sdks() {
     );
     for (language, check) in [
         ("nodejs", "npm install --no-audit --no-fund --ignore-scripts && npx tsc --noEmit"),
-        ("python", "python3 -m venv venv && venv/bin/pip install -qr requirements.txt && venv/bin/python -c 'import pulumi_random'"),
+        (
+            "python",
+            "python3 -m venv venv && venv/bin/pip install -qr requirements.txt && venv/bin/python -c 'import pulumi_random'",
+        ),
         ("go", "go mod tidy && go list -deps ."),
         ("dotnet", &csharp),
     ] {
         let site = Site::new(packages);
         fs::write(site.stack.path("state.json"), state.to_string()).unwrap();
         let report = run(site.migrate("state.json".as_ref()).args(["--language", language, "--format", "json"]));
-        let setup: Vec<String> = serde_json::from_value(serde_json::from_str::<Value>(&report).unwrap()["setup"].take()).unwrap();
+        let setup: Vec<String> =
+            serde_json::from_value(serde_json::from_str::<Value>(&report).unwrap()["setup"].take()).unwrap();
         let script = setup.join(" && ").replace("pulumi install", check);
         run(Command::new("sh").args(["-c", &script]).current_dir(site.stack.path("test")));
     }
@@ -96,7 +108,11 @@ mod reference {
     fn scenario(name: &str) -> Vec<String> {
         let dir = kept(name);
         let mut driver = Command::new(toolchain("moto").join("bin/python"));
-        driver.arg("-B").arg(repo("tests/migrate/aws.py")).arg(reference_data(&format!("differential/{name}.yaml"))).arg(&dir);
+        driver
+            .arg("-B")
+            .arg(repo("tests/migrate/aws.py"))
+            .arg(reference_data(&format!("differential/{name}.yaml")))
+            .arg(&dir);
         let tools = format!("{}:{}", toolchain("terraform").join("bin").display(), std::env::var("PATH").unwrap());
         // It ends when its input closes, also after a panic here.
         let mut driver = driver.env("PATH", tools).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -110,7 +126,11 @@ mod reference {
         let before = writes();
         run(&mut site.migrate(&path("state")));
         fs::write(dir.join("Pulumi.yaml"), site.read("Pulumi.yaml")).unwrap();
-        found["variables"].as_object().unwrap().iter().for_each(|(name, it)| _ = site.stack.env(name, it.as_str().unwrap()));
+        found["variables"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(name, it)| _ = site.stack.env(name, it.as_str().unwrap()));
         for (name, value) in found["settings"].as_object().unwrap() {
             let value = value.get(0).unwrap_or(value);
             let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
@@ -118,10 +138,12 @@ mod reference {
         }
 
         let preview: Value = serde_json::from_str(&run(&mut site.stack.command(&["preview", "--json"]))).unwrap();
-        let steps = preview["steps"].as_array().unwrap().iter().filter(|it| it["op"] == "update" || it["op"] == "replace");
+        let steps =
+            preview["steps"].as_array().unwrap().iter().filter(|it| it["op"] == "update" || it["op"] == "replace");
         let steps = steps.filter(|it| !it["urn"].as_str().unwrap().contains("pulumi:providers:"));
-        let planned: serde_json::Map<_, _> =
-            steps.map(|it| (it["urn"].as_str().unwrap().rsplit("::").next().unwrap().to_owned(), it["op"].clone())).collect();
+        let planned: serde_json::Map<_, _> = steps
+            .map(|it| (it["urn"].as_str().unwrap().rsplit("::").next().unwrap().to_owned(), it["op"].clone()))
+            .collect();
         fs::write(dir.join("preview.json"), format!("{preview:#}")).unwrap();
         assert_eq!(json!(planned), found["pending"], "see {}", dir.display());
         if planned.is_empty() {

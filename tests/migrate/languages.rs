@@ -56,7 +56,11 @@ fn nodejs() {
     fs::write(dir.join("all.json"), config.to_string()).unwrap();
     run(Command::new("node").arg(modules.join("typescript/bin/tsc")).arg("--project").arg(dir.join("all.json")));
     let (runner, program) = (repo("tests/sdks/examples/run.js"), dir.join("bin/index.js"));
-    host(&mut site, "nodejs", &["env", &format!("NODE_PATH={}", text(&modules)), "node", text(&runner), text(&program)]);
+    host(
+        &mut site,
+        "nodejs",
+        &["env", &format!("NODE_PATH={}", text(&modules)), "node", text(&runner), text(&program)],
+    );
 
     site.assert_unchanged();
     site.edit("bin/index.js", "before the edit", "after the edit");
@@ -70,7 +74,8 @@ fn python() {
     let requirements = site.read("requirements.txt");
     let paths: Vec<_> = requirements.lines().filter(|line| line.starts_with('.')).collect();
     let (python, runner) = (toolchain("python").join("bin/python"), repo("tests/sdks/examples/run.py"));
-    host(&mut site,
+    host(
+        &mut site,
         "python",
         &["env", &format!("PYTHONPATH={}", paths.join(":")), text(&python), text(&runner), "__main__.py"],
     );

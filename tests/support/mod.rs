@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod engine;
+pub mod postgres;
 pub mod published;
 
 use std::ffi::OsStr;

@@ -59,6 +59,7 @@ type inputSearch struct {
 }
 
 func (o *operation) newInputSearch(current instance, properties resource.PropertyMap, referring []string, asked effort) *inputSearch {
+	properties = o.root.withRequiredZeros(properties)
 	s := &inputSearch{operation: o, current: current, properties: properties, asked: asked, wished: map[*field]bool{}, guessed: map[*field]bool{}}
 	found := map[*field]*candidate{}
 	o.root.findCandidates(resource.NewObjectProperty(properties), nil, found)
@@ -77,6 +78,20 @@ func (o *operation) newInputSearch(current instance, properties resource.Propert
 		}
 	}
 	return s
+}
+
+// withRequiredZeros gives back what SDKv2 has stored as null: a required list, map or string that was empty.
+func (f *field) withRequiredZeros(properties resource.PropertyMap) resource.PropertyMap {
+	return f.transform(properties, func(f *field, value resource.PropertyValue, _ resource.PropertyPath) resource.PropertyValue {
+		zeros := map[kind]any{kindList: []any{}, kindMap: map[string]any{}, kindString: ""}
+		for _, child := range f.Fields {
+			isLost := child.attribute != nil && child.attribute.Required && !child.isWriteOnly() && part(value, child.Name).IsNull()
+			if zero, ok := zeros[child.Type]; ok && isLost {
+				value.ObjectValue()[child.Name] = resource.NewPropertyValue(zero)
+			}
+		}
+		return value
+	})
 }
 
 func (f *field) isComputed() bool { return f.attribute != nil && f.attribute.Computed }

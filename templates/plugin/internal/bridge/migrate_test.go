@@ -90,6 +90,15 @@ func TestMigrationHeedsValidation(t *testing.T) {
 	s.unchanged(`{"prefix": "p-", "image": "i"}`)
 }
 
+func TestMigrationGivesARequiredListThatIsStoredAsNull(t *testing.T) {
+	s := newStack(t, attribute("privileges", `["set", "string"]`, "required"))
+	s.legacy = true
+	s.onPlan = func(request *tf.PlanResourceChangeRequest, response *tf.PlanResourceChangeResponse) {
+		response.PlannedState = request.PriorState
+	}
+	s.migrates(`"attributes": {"id": "1", "privileges": null}`, `{"privileges": []}`)
+}
+
 func TestMigrationKeepsTheWholeState(t *testing.T) {
 	s := newStack(t, attribute("serial", `"number"`, "computed"))
 	s.schema.Version, s.identityVersion = 3, 2
