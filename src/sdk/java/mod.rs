@@ -1,5 +1,6 @@
 //! The Java SDK: a package per module, and a file per class.
 
+mod app;
 mod classes;
 mod coordinates;
 mod functions;
@@ -26,6 +27,7 @@ use crate::error::Result;
 use crate::model::program::Program;
 use crate::model::{Doc, EnumId, Mention, Metadata, Package, Parent};
 use crate::plan::{Output, PlannedFile};
+use crate::sdk::app::{App, Local};
 use crate::sdk::language::{Build, Input, Language, Sdk};
 use crate::sdk::names::{Key, Name};
 use crate::templates::{Gap, Templates};
@@ -87,6 +89,10 @@ impl Language for JavaLanguage {
 
     fn sdk<'a>(&self, input: Input<'a>) -> Box<dyn Sdk + 'a> {
         Box::new(Java::new(input))
+    }
+
+    fn app(&self, program: &Program, name: &str, locals: Vec<Local>) -> App {
+        app::write(program, name, locals)
     }
 }
 
