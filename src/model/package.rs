@@ -175,6 +175,11 @@ impl Function {
         self.signature.as_ref().map_or(&[], |signature| &signature.parameters)
     }
 
+    /// Whether Terraform takes null for one of its parameters. It may still have to be given, for those after it.
+    pub fn takes_null(&self, parameter: &Property) -> bool {
+        self.signature.as_ref().is_some_and(|it| it.fields[parameter.position].optional)
+    }
+
     /// The one property that holds a result which is no object.
     pub fn value(&self) -> Option<&Property> {
         self.properties.first().filter(|_| self.signature.as_ref().is_some_and(|it| it.returns_value))

@@ -55,7 +55,7 @@ impl Dotnet<'_> {
             token: quoted(&function.token.text),
             doc: doc.element(&["remarks"], &remarks.join("\n\n")).finish(),
             obsolete: function.deprecation.as_deref().map(quoted),
-            parameters: named().enumerate().map(|(at, (it, name))| self.parameter(at, it, name)).collect(),
+            parameters: named().map(|(it, name)| self.parameter(it, name, function.takes_null(it))).collect(),
             value: (function.value())
                 .map(|it| Value { wire: &it.name, ty: self.output_type(&it.ty, !it.required_output, "Outputs.") }),
         };
@@ -69,11 +69,12 @@ impl Dotnet<'_> {
         self.render("provider_function", &function.token.module, view, &[("classes", &result)], types, out)
     }
 
-    fn parameter<'p>(&self, position: usize, it: &'p Property, name: &str) -> Parameter<'p> {
-        let ty = |form| self.input_type(&it.ty, Place { form, qualifier: "Inputs." });
+    fn parameter<'p>(&self, it: &'p Property, name: &str, takes_null: bool) -> Parameter<'p> {
+        let or_null = if takes_null { "?" } else { "" };
+        let ty = |form| self.input_type(&it.ty, Place { form, qualifier: "Inputs." }) + or_null;
         Parameter {
             name: escaped(name).into_owned(),
-            field: format!("Argument{position}"),
+            field: format!("Argument{}", it.position),
             wire: &it.name,
             plain: ty(Form::Plain),
             lifted: ty(Form::Invoke),

@@ -35,7 +35,8 @@ impl Node<'_> {
         let parameters = |form| {
             let parameter = |(it, name): (&Property, &String)| {
                 let renamed = Property { name: name.clone(), ..it.clone() };
-                self.member(owner, &property_comment(it, "    "), &renamed, form)
+                let or_none = if it.required_input && function.takes_null(it) { " | undefined" } else { "" };
+                self.member(owner, &property_comment(it, "    "), &renamed, form) + or_none
             };
             named().map(parameter).collect()
         };

@@ -183,9 +183,10 @@ impl<'a> File<'a> {
         let parameters = |lifted: bool| {
             let declared = |member: &Member, required| {
                 let property = member.field.property;
+                let is_there = required && !function.takes_null(property);
                 parameter(member.field.parameter(), required, |out| {
                     wrap(out, lifted && property.ty != Type::Any, ["pulumi.", "Input["], |out| {
-                        self.push_input(out, property, Object::Either, required)
+                        self.push_input(out, property, Object::Either, is_there)
                     });
                 })
             };
