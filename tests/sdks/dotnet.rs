@@ -20,19 +20,13 @@ impl Language for Dotnet {
     const NAME: &'static str = "dotnet";
     const FENCE: &'static str = "csharp";
 
+    /// Starting MSBuild and the compiler takes longer than most SDKs do. So only the first is built from its project
+    /// file, without the analyzers, which run where a package is packed. One run of the compiler checks the others.
     fn compile(repos: &[Repo]) {
         let dir = workspace();
-        for repo in repos {
-            copy_tree(&repo.sdk(Self::NAME), &dir.join(&repo.label));
-        }
-        // One run of MSBuild for all, each with its own project file as it was generated. The analyzers, which would
-        // take most of the time, run where a package is packed.
-        let all = r#"<Project DefaultTargets="Build"><ItemGroup><Sdk Include="*/*.csproj" /></ItemGroup>
-            <Target Name="Restore"><MSBuild Projects="@(Sdk)" Targets="Restore" /></Target>
-            <Target Name="Build"><MSBuild Projects="@(Sdk)" /></Target></Project>"#;
-        fs::write(dir.join("all.proj"), all).unwrap();
-        let log = run(dotnet(&dir).args(["build", "all.proj", "-warnaserror", "-p:RunAnalyzers=false"]));
-        assert_eq!(log.lines().filter(|line| line.contains(" -> ")).count(), repos.len(), "{log}");
+        copy_tree(&repos[0].sdk(Self::NAME), &dir.join("sdk"));
+        run(dotnet(&dir).args(["build", "sdk", "-warnaserror", "-p:RunAnalyzers=false"]));
+        run(inspect().arg("check").args(repos[1..].iter().map(|repo| repo.sdk(Self::NAME))));
     }
 
     fn check_examples(repo: &Repo, programs: &[String]) {

@@ -1,6 +1,7 @@
 // Reads and runs a .NET SDK.
 //
 //   Inspect emit DIR DLL                                  compiles the sources in DIR
+//   Inspect check DIR...                                  type-checks each, with warnings as errors
 //   Inspect parse DIR                                     every doc comment and identifier, as JSON
 //   Inspect examples DLL PROGRAMS.json                    type-checks each program
 //   Inspect run DLL PROGRAM.cs CASE.json                  runs a program in its folder, and prints what it did
@@ -16,6 +17,9 @@ switch (args[0])
 {
     case "emit":
         Sources.Emit(args[1], args[2]);
+        break;
+    case "check":
+        Array.ForEach(args[1..], Sources.Check);
         break;
     case "parse":
         Console.WriteLine(JsonSerializer.Serialize(Sources.Parse(args[1])));

@@ -20,6 +20,14 @@ static class Sources
         Refuse(compilation.Emit(dll, manifestResources: new[] { version }).Diagnostics.Where(it => it.Severity == DiagnosticSeverity.Error));
     }
 
+    /// <summary>Refuses what the generated project does when warnings are errors.</summary>
+    public static void Check(string folder)
+    {
+        var options = Options(OutputKind.DynamicallyLinkedLibrary).WithWarningLevel(6);
+        var compilation = CSharpCompilation.Create("Sdk", Trees(folder, DocumentationMode.Diagnose), References, options);
+        Refuse(compilation.GetDiagnostics().Where(it => it.Severity >= DiagnosticSeverity.Warning && it.Id != "CS1591"));
+    }
+
     public static object Parse(string folder)
     {
         var roots = Trees(folder).Select(tree => tree.GetRoot()).ToList();
@@ -57,9 +65,9 @@ static class Sources
 
     private static CSharpCompilationOptions Options(OutputKind kind) => new(kind, nullableContextOptions: NullableContextOptions.Enable);
 
-    private static IEnumerable<SyntaxTree> Trees(string folder) => Directory
+    private static IEnumerable<SyntaxTree> Trees(string folder, DocumentationMode comments = DocumentationMode.Parse) => Directory
         .GetFiles(folder, "*.cs", SearchOption.AllDirectories)
-        .Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(path), path: path));
+        .Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(path), new(documentationMode: comments), path));
 
     private static void Refuse(IEnumerable<Diagnostic> diagnostics)
     {
