@@ -78,10 +78,15 @@ fn differences(official: &Value, ours: &Value, timeouts_lists: &[String]) -> Vec
     let is_left_out = |token: &str| timeouts_lists.iter().any(|name| token.ends_with(&format!(":{name}")));
     let mut comparison = Comparison { ours, differences: Vec::new() };
     for section in ["config", "provider"] {
-        comparison.values(section, &official[section], &ours[section], false);
+        // No SDK requires a setting.
+        let theirs = without(&official[section], &["defaults", "required", "requiredInputs"]);
+        comparison.values(section, &theirs, &ours[section], false);
     }
     for section in ["resources", "functions"] {
         for token in union(&official[section], &ours[section]) {
+            if official[section][token].is_null() && section == "functions" && !token.contains(":get") {
+                continue; // That bridge has no provider functions.
+            }
             let (mut theirs, mut mine) = (official[section][token].clone(), ours[section][token].clone());
             if let Some(mine) = mine.as_object_mut() {
                 mine.remove("deprecationMessage"); // We mark a deprecated resource or function.
@@ -103,10 +108,24 @@ fn differences(official: &Value, ours: &Value, timeouts_lists: &[String]) -> Vec
         match (&official["types"][token], &ours["types"][token]) {
             (Value::Null, _) if used.contains(token) && comparison.lost_its_name_to(token).is_some() => {}
             (_, Value::Null) if is_left_out(token) => {}
+            (theirs, mine) if is_all_required(theirs) && mine.is_object() && mine.get("required").is_none() => {
+                // The fields of an object-typed input are optional.
+                comparison.values(token, &without(theirs, &["required", "language"]), mine, false);
+            }
             (theirs, mine) => comparison.values(token, theirs, mine, false),
         }
     }
     comparison.differences
+}
+
+fn without(object: &Value, keys: &[&str]) -> Value {
+    let mut object = object.clone();
+    object.as_object_mut().into_iter().for_each(|entries| entries.retain(|key, _| !keys.contains(&key.as_str())));
+    object
+}
+
+fn is_all_required(ty: &Value) -> bool {
+    ty["required"].as_array().is_some_and(|required| required.len() == keys(&ty["properties"]).len())
 }
 
 /// The names of the types of the resources' `timeouts` that are list blocks, as the official bridge spells them.
