@@ -5,9 +5,11 @@ use serde_json::{Value, json};
 use crate::behaviour::{cases_from_schema, observable, sample_object};
 use crate::corpus;
 use crate::language::Language;
+use crate::repo::Repo;
 
-const RELEASES: [&str; 6] =
-    ["random-3.9.0", "tls-4.3.0", "openstack-1.31.0", "docker-4.2.0", "helm-3.1.2", "keycloak-5.7.0"];
+const RELEASES: [&str; 4] = ["random-3.9.0", "tls-4.3.0", "docker-4.2.0", "helm-3.1.2"];
+/// Together four times the size of those.
+const LARGER_RELEASES: [&str; 2] = ["openstack-1.31.0", "keycloak-5.7.0"];
 
 /// The parts of a request that a program's move from one SDK to the other must not change.
 const COMPARED: [&str; 7] = ["token", "id", "inputs", "secretOutputs", "aliases", "version", "pluginDownloadURL"];
@@ -15,7 +17,21 @@ const COMPARED: [&str; 7] = ["token", "id", "inputs", "secretOutputs", "aliases"
 pub fn has_the_official_api<L: Language>() {
     // No released schema has modules, integers or defaults, as a tfgen package does.
     let fixtures = ["shop", "defaults"].map(|name| (corpus::fixture(name), 50));
-    for (repo, too_few) in fixtures.into_iter().chain(RELEASES.map(|release| (corpus::released(release), 100))) {
+    compare_apis::<L>(fixtures.into_iter().chain(RELEASES.map(|release| (corpus::released(release), 100))));
+}
+
+pub fn sends_the_official_requests<L: Language>() {
+    compare_requests::<L>(&RELEASES);
+}
+
+pub fn larger_providers_have_the_official_api_and_requests<L: Language>() {
+    compare_apis::<L>(LARGER_RELEASES.map(|release| (corpus::released(release), 100)));
+    compare_requests::<L>(&LARGER_RELEASES);
+}
+
+/// Each repo comes with a count of official names that would mean that they were misread.
+fn compare_apis<L: Language>(repos: impl IntoIterator<Item = (Repo, usize)>) {
+    for (repo, too_few) in repos {
         let (official, ours) = (L::api(&repo, &L::official(&repo)), L::api(&repo, &repo.sdk(L::NAME)));
         assert!(official.len() > too_few, "{}: only {} official names were read", repo.label, official.len());
         let missing: Vec<_> = official.difference(&ours).map(String::as_str).collect();
@@ -24,8 +40,8 @@ pub fn has_the_official_api<L: Language>() {
     }
 }
 
-pub fn sends_the_official_requests<L: Language>() {
-    for repo in RELEASES.map(corpus::released) {
+fn compare_requests<L: Language>(releases: &[&str]) {
+    for repo in releases.iter().copied().map(corpus::released) {
         let schema = repo.schema();
         let mut cases = cases_from_schema(&schema);
         cases.push(json!({

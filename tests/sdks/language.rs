@@ -78,7 +78,10 @@ macro_rules! suite {
         mod extended {
             use super::*;
 
-            $crate::suite!($language, "needs toolchains": corpus::largest_providers_compile);
+            $crate::suite!($language, "needs toolchains":
+                corpus::largest_providers_compile,
+                drop_in::larger_providers_have_the_official_api_and_requests
+            );
         }
 
         mod reference {
