@@ -163,8 +163,12 @@ impl Printer<'_> {
         let element = |value: &Value| match (slot.ty, slot.element().ty) {
             (Type::Any, _) => self.dynamic(value, depth + 1),
             // An element that is an `object` could be meant for either of the list's `Add` methods.
-            (Type::List(_), Type::Any) if *value == Value::Null => "(Input<object>)Output.Create(default(object)!)".to_owned(),
-            (Type::List(_), Type::Any) => format!("(Input<object>)Output.Create<object>({})", self.dynamic(value, depth + 1)),
+            (Type::List(_), Type::Any) if *value == Value::Null => {
+                "(Input<object>)Output.Create(default(object)!)".to_owned()
+            }
+            (Type::List(_), Type::Any) => {
+                format!("(Input<object>)Output.Create<object>({})", self.dynamic(value, depth + 1))
+            }
             _ => self.value(value, slot.element(), form, depth + 1),
         };
         match value {
