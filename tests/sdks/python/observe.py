@@ -163,7 +163,8 @@ def call(lifted):
     module, name = locate(case["token"])
     spellings = sorted(known for known in dir(module) if known.replace("_", "") == name.replace("_", "").lower())
     functions = [getattr(module, known) for known in spellings]
-    scope = scope_of(next(f for f in functions if callable(f) and "pulumi.Output[" not in str(f.__annotations__["return"])))
+    plain = (f for f in functions if callable(f) and "pulumi.Output[" not in str(f.__annotations__["return"]))
+    scope = scope_of(next(plain))
     exports = [scope[known] for known in scope["__all__"]]
     function = [export for export in exports if inspect.isfunction(export)][lifted]
     if "order" in case:
