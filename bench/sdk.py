@@ -14,7 +14,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from generate import REPO, SHARED, measure, write_schema
+from cost import measure
+from generate import REPO, SHARED, write_schema
 
 PROBES = REPO / "bench/sdk_probes"
 ORIGINS = ("ours", "official")
