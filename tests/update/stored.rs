@@ -67,6 +67,26 @@ fn every_stored_project_regenerates_with_no_break_and_loses_nothing() {
 }
 
 #[test]
+fn a_project_of_format_2_loses_nothing_that_it_stored() {
+    let project = stored("format-2");
+    let upstream = ["schema", "facts", "docs"].map(|part| format!(".tfbridge/upstream-{part}.json"));
+    let inputs = || (upstream.clone().map(|path| json_of(&project, &path)), kept_in_lock(&project));
+    let before = inputs();
+    let found = report(&mut project.command("regenerate"), 0);
+    let changed: Vec<_> = changes(&found).into_iter().filter(|it| !it.contains("description-changed")).collect();
+    assert_eq!((changed, &found["kept"], &found["released"]), (vec![], &json!([]), &json!("0.1.0")));
+    assert_eq!(inputs(), before);
+    project.assert_clean();
+    let schema = project.read("provider/cmd/pulumi-resource-mill/schema.json");
+    assert_contains(&schema, &["mill:water/GateWood:GateWood", "multiArgumentInputs", "\\\"upper\\\""]);
+
+    // The record alone tells what each of these was.
+    let dropped = report(project.command("regenerate").arg("--drop-kept"), 3);
+    let messages = lines(&dropped["changes"], &["message"]).join("\n");
+    assert_contains(&messages, &["is now a list", "renamed to `seed`", "`GateRailInitArgs`"]);
+}
+
+#[test]
 fn the_overrides_and_kept_shapes_of_0_1_0_still_apply() {
     let project = stored("0.1.0");
     run(&mut project.command("regenerate"));
@@ -144,6 +164,7 @@ fn an_upgrade_makes_fields_optional_and_leaves_their_outputs_as_they_were() {
     ];
     let found = report(&mut project.command("regenerate"), 0);
     assert_eq!(changes(&found), optional.map(|path| format!("compatible input-optional {path}")));
+    assert_contains(&project.read("sdk/dotnet/Lock.cs"), &["public readonly double Width;"]);
     for against in [&released, &project].map(|it| it.root.join(SCHEMA)) {
         run(project.command("check").arg("--against").arg(&against));
         run(project.command("diff").arg(&against).arg(project.root.join(SCHEMA)));
