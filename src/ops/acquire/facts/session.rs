@@ -1,5 +1,6 @@
 //! A running provider, started again whenever a question ends or blocks it.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::pin::pin;
 use std::time::{Duration, Instant};
@@ -53,6 +54,8 @@ pub struct Session<'a> {
     timeout: Duration,
     is_interrupted: &'a dyn Fn() -> bool,
     running: Option<Running>,
+    /// Known once the provider has been started.
+    needs_schema: Cell<Option<bool>>,
     runtime: Runtime,
     budget: Budget,
     pub trouble: Trouble,
@@ -69,8 +72,8 @@ struct Running {
 impl<'a> Session<'a> {
     pub fn new(executable: &'a Path, timeout: Duration, is_interrupted: &'a dyn Fn() -> bool) -> Result<Self, String> {
         let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())?;
-        let (budget, trouble) = Default::default();
-        Ok(Self { executable, timeout, is_interrupted, running: None, runtime, budget, trouble, over: None })
+        let (needs_schema, budget, trouble) = Default::default();
+        Ok(Self { executable, timeout, is_interrupted, running: None, needs_schema, runtime, budget, trouble, over: None })
     }
 
     /// Turns to another entity.
@@ -135,7 +138,18 @@ impl<'a> Session<'a> {
         self.runtime.spawn(channel.clone().call(OUTPUT_STREAM.to_owned(), Vec::new()));
 
         let running = Running { channel, protocol, _process: process };
-        // A provider sets itself up when it is asked for its schema.
+        // An older provider sets itself up only when it is asked for its schema, which takes a large one seconds.
+        match self.needs_schema.get() {
+            Some(true) => {}
+            Some(false) => return Ok(running),
+            None => {
+                let metadata = self.call(&running, Request::Metadata, timeout);
+                self.needs_schema.set(Some(!metadata.is_ok_and(wire::is_schema_optional)));
+                // A mux that was asked for its metadata goes on to take each resource for a duplicate.
+                drop(running);
+                return self.try_start();
+            }
+        }
         match self.call(&running, Request::Schema, timeout) {
             Ok(_) | Err(Silence::Refused) => Ok(running),
             Err(silence) => Err(silence),

@@ -19,7 +19,10 @@ const MAX_CALLS: usize = 400;
 /// Enough to find, by halving, the one value among many that a validator panics on.
 const VALIDATION_CRASHES: usize = 8;
 const PLAN_CRASHES: usize = 2;
-/// Validating or planning ends after this many crashes or hangs in all.
+/// Starting again takes time in proportion to all the provider's properties. Validating or planning ends after this
+/// many crashes, divided by their number.
+const PROPERTY_CRASHES: usize = 4_000_000;
+const MIN_CRASHES: usize = 10;
 const MAX_CRASHES: usize = 100;
 const MAX_HANGS: usize = 3;
 /// Planning also ends if most of this many resources, the first, crash: the provider cannot plan unconfigured.
@@ -51,7 +54,8 @@ pub fn ask(
     let mut asked = Asked { facts: Facts::default(), gaps: Vec::new(), warnings: Vec::new() };
     let failure = match Session::new(executable, timeout, is_interrupted) {
         Ok(session) => {
-            let mut survey = Survey { session, advance, asked: &mut asked };
+            let properties = entities(provider).map(|(_, block)| tree::flatten(&tree::nodes(block)).len()).sum();
+            let mut survey = Survey { session, advance, properties, asked: &mut asked };
             survey.validate_all(provider);
             survey.plan_all(provider);
             survey.infer_integers(provider);
@@ -68,6 +72,8 @@ pub fn ask(
 struct Survey<'a> {
     session: Session<'a>,
     advance: &'a dyn Fn(),
+    /// Of all entities together.
+    properties: usize,
     asked: &'a mut Asked,
 }
 
@@ -84,16 +90,13 @@ struct Casualties {
 impl<'a> Survey<'a> {
     fn validate_all(&mut self, provider: &'a Provider) {
         let mut casualties = Casualties::default();
-        let mut all_properties = 0;
         // The settings come last: the SDK checks its whole schema in each call about them.
         for (subject, block) in entities(provider) {
             let nodes = tree::nodes(block);
-            let properties = tree::flatten(&nodes).len();
-            all_properties += properties;
-            if casualties.are_too_many() {
+            if casualties.are_too_many(self.properties) {
                 casualties.skipped += 1;
             } else {
-                let weight = if subject == Subject::Settings { all_properties } else { properties };
+                let weight = if subject == Subject::Settings { self.properties } else { tree::flatten(&nodes).len() };
                 self.session.begin(Budget { calls: calls(weight), crashes: VALIDATION_CRASHES });
                 self.validate(subject, block, &nodes);
                 casualties.record(subject, &self.session);
@@ -120,7 +123,7 @@ impl<'a> Survey<'a> {
         let mut cannot_plan = false;
         for (index, (resource, schema)) in provider.resources.iter().enumerate() {
             cannot_plan |= index <= TRIAL_RESOURCES && casualties.crashed.len() > TRIAL_RESOURCES / 2;
-            if cannot_plan || casualties.are_too_many() {
+            if cannot_plan || casualties.are_too_many(self.properties) {
                 casualties.skipped += 1;
             } else {
                 let nodes = tree::nodes(&schema.block);
@@ -203,8 +206,8 @@ impl Casualties {
         }
     }
 
-    fn are_too_many(&self) -> bool {
-        self.crashes >= MAX_CRASHES || self.hung.len() >= MAX_HANGS
+    fn are_too_many(&self, properties: usize) -> bool {
+        self.crashes >= (PROPERTY_CRASHES / properties.max(1)).clamp(MIN_CRASHES, MAX_CRASHES) || self.hung.len() >= MAX_HANGS
     }
 
     /// `doing` is the kind of call, as in `planning`.

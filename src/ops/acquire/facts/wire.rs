@@ -17,6 +17,7 @@ pub enum Subject<'a> {
 /// Every call that we make. None of them configures the provider or reaches what it manages.
 #[derive(Clone, Copy)]
 pub enum Request<'a> {
+    Metadata,
     Schema,
     Validate { subject: Subject<'a>, config: &'a Value },
     Plan { resource: &'a str, prior: &'a Value, proposed: &'a Value, config: &'a Value },
@@ -25,6 +26,7 @@ pub enum Request<'a> {
 impl Request<'_> {
     pub fn method(self, protocol: Protocol) -> String {
         let (in_5, in_6) = match self {
+            Self::Metadata => ("GetMetadata", "GetMetadata"),
             Self::Schema => ("GetSchema", "GetProviderSchema"),
             Self::Validate { subject, .. } => match subject {
                 Subject::Settings => ("PrepareProviderConfig", "ValidateProviderConfig"),
@@ -41,7 +43,7 @@ impl Request<'_> {
 
     pub fn encode(self) -> Vec<u8> {
         let fields = match self {
-            Self::Schema => vec![],
+            Self::Metadata | Self::Schema => vec![],
             Self::Validate { subject: Subject::Settings, config } => vec![dynamic_value(config)],
             Self::Validate { subject: Subject::DataSource(name), config } => vec![name.into(), dynamic_value(config)],
             Self::Validate { subject: Subject::Resource(name), config } => {
@@ -86,6 +88,11 @@ pub struct Plan {
     pub failed: bool,
     /// Whether the resource is written with the older SDK, and not with the Plugin Framework.
     pub is_legacy: bool,
+}
+
+/// Whether the provider's metadata says that it works without being asked for its schema.
+pub fn is_schema_optional(metadata: Bytes) -> bool {
+    Fields::of(metadata).messages(1).any(|capabilities| capabilities.number(2) == 1)
 }
 
 pub fn diagnostics(subject: Subject, answer: Bytes) -> Vec<Diagnostic> {
