@@ -225,12 +225,16 @@ impl Printer<'_> {
         }
     }
 
-    /// Text and names go into one string. A call cannot, and is joined to what stands beside it.
+    /// Text and names go into one string. A call cannot, and is joined to what stands beside it. Nor can a number,
+    /// since from a million on it would get an exponent.
     fn template(&self, parts: &[Value]) -> Node {
-        let is_inline = |part: &Value| matches!(part, Value::String(_) | Value::Config(_) | Value::Reference(_));
+        let is_inline = |part: &Value| {
+            matches!(part, Value::String(_) | Value::Config(_) | Value::Reference(_))
+                && (parts.len() == 1 || !self.is_number(part))
+        };
         let run = |run: &[Value]| match run {
+            [part] if !is_inline(part) && self.is_number(part) => Node::call("fn::toJSON", self.template(run)),
             [call] if !is_inline(call) => self.value(call, Slot::TEXT),
-            [part] if run.len() < parts.len() && self.is_number(part) => Node::call("fn::toJSON", self.template(run)),
             _ => {
                 let text = print::template(run, |text| literal(text, true), |part| self.name(part));
                 let is_plain =

@@ -73,7 +73,17 @@ impl<'a> Session<'a> {
     pub fn new(executable: &'a Path, timeout: Duration, is_interrupted: &'a dyn Fn() -> bool) -> Result<Self, String> {
         let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())?;
         let (needs_schema, budget, trouble) = Default::default();
-        Ok(Self { executable, timeout, is_interrupted, running: None, needs_schema, runtime, budget, trouble, over: None })
+        Ok(Self {
+            executable,
+            timeout,
+            is_interrupted,
+            running: None,
+            needs_schema,
+            runtime,
+            budget,
+            trouble,
+            over: None,
+        })
     }
 
     /// Turns to another entity.

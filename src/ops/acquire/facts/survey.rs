@@ -207,7 +207,8 @@ impl Casualties {
     }
 
     fn are_too_many(&self, properties: usize) -> bool {
-        self.crashes >= (PROPERTY_CRASHES / properties.max(1)).clamp(MIN_CRASHES, MAX_CRASHES) || self.hung.len() >= MAX_HANGS
+        self.crashes >= (PROPERTY_CRASHES / properties.max(1)).clamp(MIN_CRASHES, MAX_CRASHES)
+            || self.hung.len() >= MAX_HANGS
     }
 
     /// `doing` is the kind of call, as in `planning`.
