@@ -12,6 +12,7 @@ mod fetch;
 mod gate;
 mod installer;
 mod integrations;
+mod java;
 mod mirrors;
 mod pages;
 mod publish;
