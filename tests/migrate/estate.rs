@@ -103,6 +103,7 @@ pub fn curated_packages() -> &'static [Package] {
             let arguments =
                 ["--precise", "--repository", &repository, "--provider-binary", provider.executable.to_str().unwrap()];
             let overrides = OVERRIDES.iter().find(|(name, _)| *name == provider.name).map_or("", |(_, it)| it);
+            let arguments = [&arguments[..], &["--languages", "nodejs,python,dotnet,go,java"]].concat();
             provider.package(dir.join(provider.name), &arguments, overrides)
         };
         providers().iter().map(package).collect()

@@ -1,6 +1,6 @@
 //! The estate as a program in each SDK's language, on packages with renames, modules and precise types.
 //!
-//! Pulumi's language hosts are not published as modules, so the stand-in of the SDKs' tests starts each program.
+//! But for Java's, Pulumi's language hosts are not published as modules, so the stand-in of the SDKs' tests starts each program.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -25,9 +25,14 @@ pub fn host(site: &mut Site, language: &str, command: &[&str]) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, format!("#!/bin/sh\nexec {python:?} {script:?} host '{}' \"$@\"\n", json!(command))).unwrap();
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    let hosts = site.stack.path("hosts");
+    put_on_path(site, &hosts);
+}
+
+fn put_on_path(site: &mut Site, folder: &Path) {
     let tool = site.stack.tool("pulumi");
     let (_, path) = tool.get_envs().find(|(name, _)| *name == "PATH").unwrap();
-    let path = format!("{}:{}", text(&site.stack.path("hosts")), path.unwrap().display());
+    let path = format!("{}:{}", text(folder), path.unwrap().display());
     site.stack.env("PATH", path);
 }
 
@@ -139,4 +144,20 @@ fn csharp_compiles() {
     );
     fs::write(dir.join("Pulumi.csproj"), all).unwrap();
     run(Command::new(toolchain("dotnet").join("bin/dotnet")).args(["build", "-warnaserror"]).current_dir(dir));
+}
+
+mod extended {
+    use super::*;
+
+    /// Under Pulumi's own host, which runs Maven on the project as it was written.
+    #[test]
+    #[ignore = "needs toolchains"]
+    fn java() {
+        let mut site = moved("java");
+        ["java", "pulumi-java"].into_iter().for_each(|name| put_on_path(&mut site, &toolchain(name).join("bin")));
+
+        site.assert_unchanged();
+        site.edit("src/main/java/myproject/App.java", "before the edit", "after the edit");
+        site.assert_updates_and_destroys();
+    }
 }

@@ -83,11 +83,14 @@ mod extended {
             let mut files = HashMap::new();
             for stream in listener.incoming() {
                 let mut stream = BufReader::new(stream.unwrap());
-                let head: Vec<_> = (&mut stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-                let Some((method, path)) = head.first().and_then(|line| line.rsplit_once(' ')?.0.split_once(' ')) else {
+                let head: Vec<_> =
+                    (&mut stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+                let Some((method, path)) = head.first().and_then(|line| line.rsplit_once(' ')?.0.split_once(' '))
+                else {
                     continue;
                 };
-                let length = head.iter().find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+                let length =
+                    head.iter().find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
                 let mut body = vec![0; length.unwrap_or(0)];
                 stream.read_exact(&mut body).unwrap();
                 let (status, body) = match method {
@@ -127,7 +130,8 @@ mod extended {
         let homes = ["owner", "runner"].map(|name| sandbox.dir.join(name));
         homes.iter().for_each(|home| fs::create_dir(home).unwrap());
         let gpg = |args: &[&str]| {
-            let mut gpg = sandbox.in_project("gpg", &["--batch", "--pinentry-mode", "loopback", "--passphrase", "open"]);
+            let mut gpg =
+                sandbox.in_project("gpg", &["--batch", "--pinentry-mode", "loopback", "--passphrase", "open"]);
             run(gpg.args(args).env("GNUPGHOME", &homes[0]))
         };
         gpg(&["--quick-generate-key", "test@example.com", "ed25519"]);
@@ -139,7 +143,9 @@ mod extended {
             let file = format!("artifact/bundle/{FILES}{ending}");
             gpg(&["--verify", &format!("{file}.asc"), &file]);
         }
-        homes.iter().for_each(|home| drop(run(sandbox.command("gpgconf").args(["--kill", "all"]).env("GNUPGHOME", home))));
+        homes
+            .iter()
+            .for_each(|home| drop(run(sandbox.command("gpgconf").args(["--kill", "all"]).env("GNUPGHOME", home))));
 
         fs::remove_file(sandbox.bin.join("curl")).unwrap();
         sandbox.configure(&[("java", "registry", &url)]);
