@@ -52,6 +52,8 @@ pub struct Converted {
     pub changes: Vec<String>,
     /// Inputs that give no change only under `ignoreChanges`.
     pub ignored: Vec<String>,
+    /// Write-only inputs that the program has to give.
+    pub unstored: Vec<String>,
     pub objections: Vec<String>,
     /// Whether it has timeouts that only `customTimeouts` can set.
     pub timeouts: bool,

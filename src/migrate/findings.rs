@@ -47,7 +47,13 @@ pub fn of(member: &Member, converted: &Converted) -> Vec<Finding> {
         );
     }
     if !converted.changes.is_empty() {
-        add(Kind::Changes, &format!("the provider plans to change {} whatever the inputs", quoted(&converted.changes)));
+        add(
+            Kind::Changes,
+            &format!(
+                "without its settings, the provider plans to change {}; see whether `pulumi preview` does too",
+                quoted(&converted.changes)
+            ),
+        );
     }
     for objection in &converted.objections {
         add(

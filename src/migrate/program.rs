@@ -89,7 +89,7 @@ impl<'a> Builder<'a> {
         let Some(named) = &provider.explicit else { return Ok(None) };
         let want = Want { member: None, name: "", is_secret: false };
         let place = Place { package: provider.package, owner: &named.name, want };
-        let inputs = self.missing(Parent::Provider, &Properties::new(), place);
+        let inputs = self.missing(Parent::Provider, &Properties::new(), &[], place);
         let comments =
             vec![provider.block.text.clone(), "Add the settings of that block: a state has none.".to_owned()];
         let step = Step { package: provider.package, comments, ..Step::new(Parent::Provider, &named.name, inputs) };
@@ -107,7 +107,7 @@ impl<'a> Builder<'a> {
         let member = &self.estate.members[at];
         let (target, want) = (Parent::Resource(member.resource), Want { member: Some(at), name: "", is_secret: false });
         let place = Place { package: member.package, owner: &member.named.name, want };
-        let mut inputs = self.missing(target, &converted.inputs, place);
+        let mut inputs = self.missing(target, &converted.inputs, &converted.unstored, place);
         let mut by_property = BTreeMap::new();
         for (name, data) in converted.inputs.iter_mut().filter(|(name, _)| *name != "__defaults") {
             inputs.push(self.input(target, name, data, place)?);
@@ -176,10 +176,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Config values for what a program must give and no state has: a provider's settings, and write-only inputs.
-    fn missing(&mut self, parent: Parent, given: &Properties, place: Place<'a>) -> Vec<Input> {
+    fn missing(&mut self, parent: Parent, given: &Properties, asked_for: &[String], place: Place<'a>) -> Vec<Input> {
         let properties = self.estate.packages[place.package].properties(parent).iter().enumerate();
         let missing = properties.filter(|(_, it)| {
-            let is_absent = it.must_be_given(it.required_input) && !given.contains_key(&it.name);
+            let is_absent =
+                (it.must_be_given(it.required_input) || asked_for.contains(&it.name)) && !given.contains_key(&it.name);
             is_absent && it.ty.object().is_none() && (it.secret || parent == Parent::Provider)
         });
         let input = |(at, property): (usize, &'a crate::model::Property)| {
@@ -214,7 +215,7 @@ impl<'a> Builder<'a> {
                 Value::List(items.iter().map(|it| self.value(it, element, place)).collect::<Result<_>>()?)
             }
             (Data::Map(members), Type::Object(id)) => {
-                let mut inputs = self.missing(Parent::Type(*id), members, place);
+                let mut inputs = self.missing(Parent::Type(*id), members, &[], place);
                 for (name, data) in members {
                     inputs.push(self.input(Parent::Type(*id), name, data, place)?);
                 }

@@ -124,7 +124,11 @@ mod reference {
         let mut site = Site::new(vec![aws.package(dir.join("package"), &["--languages", "python"], "")].leak());
         let writes = || fs::read_to_string(path("calls")).unwrap();
         let before = writes();
-        run(&mut site.migrate(&path("state")));
+        let report: Value =
+            serde_json::from_str(&run(site.migrate(&path("state")).args(["--format", "json"]))).unwrap();
+        for missing in report["config"].as_array().unwrap().iter().filter(|it| it["set"] == false) {
+            site.stack.pulumi(&["config", "set", "--secret", missing["key"].as_str().unwrap(), "write-only"]);
+        }
         fs::write(dir.join("Pulumi.yaml"), site.read("Pulumi.yaml")).unwrap();
         found["variables"]
             .as_object()

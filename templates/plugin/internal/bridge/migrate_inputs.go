@@ -34,6 +34,8 @@ type choice struct {
 	plan    *change
 	changes []string
 	ignored []string
+	// unstored lists the write-only inputs that go with those included.
+	unstored []string
 }
 
 // candidate is an optional input of which the resource has a value.
@@ -80,10 +82,10 @@ func (o *operation) newInputSearch(current instance, properties resource.Propert
 	return s
 }
 
-// withRequiredZeros gives back what SDKv2 has stored as null: a required list, map or string that was empty.
+// withRequiredZeros gives back what SDKv2 has stored as null: a required input that was empty or zero.
 func (f *field) withRequiredZeros(properties resource.PropertyMap) resource.PropertyMap {
 	return f.transform(properties, func(f *field, value resource.PropertyValue, _ resource.PropertyPath) resource.PropertyValue {
-		zeros := map[kind]any{kindList: []any{}, kindMap: map[string]any{}, kindString: ""}
+		zeros := map[kind]any{kindList: []any{}, kindMap: map[string]any{}, kindString: "", kindBool: false, kindNumber: 0, kindInteger: 0}
 		for _, child := range f.Fields {
 			isLost := child.attribute != nil && child.attribute.Required && !child.isWriteOnly() && part(value, child.Name).IsNull()
 			if zero, ok := zeros[child.Type]; ok && isLost {
@@ -184,6 +186,11 @@ func (s *inputSearch) validated(included map[*field]inclusion) *choice {
 	})
 	inputs, refusals := s.checked(c.inputs)
 	if c.objections = refusals; len(refusals) == 0 && s.asked >= askValidation {
+		for f := range included {
+			if other := s.writeOnlyBeside(f); other != nil && c.inputs.HasValue(f.Name) {
+				inputs[other.Name], c.unstored = unknown, append(c.unstored, string(other.Name))
+			}
+		}
 		var err error
 		c.objections, err = s.validate(inputs, resourceValidator)
 		s.troubled = s.troubled || err != nil
@@ -249,8 +256,10 @@ func (s *inputSearch) byPlanning() (best *choice) {
 		if len(fewer.objections) > len(best.objections) || !s.planned(fewer) || len(fewer.changes) > len(best.changes) {
 			continue
 		}
-		// Where a change remains, an input may be left out at no cost, and still be one that the resource needs.
-		if s.guessed[f.field] || len(fewer.objections) < len(best.objections) || s.wished[f.field] && len(fewer.changes) < len(best.changes) {
+		// A computed value that changes even where it is given comes from the settings, as default tags do.
+		isOverridden := f.isComputed() && !s.wished[f.field] && slices.Contains(best.changes, string(f.Name))
+		// Where a change remains, any other input may be left out at no cost, and still be one that the resource needs.
+		if s.guessed[f.field] || isOverridden || len(fewer.objections) < len(best.objections) || s.wished[f.field] && len(fewer.changes) < len(best.changes) {
 			best = fewer
 		}
 	}
@@ -365,7 +374,7 @@ func (s *inputSearch) withoutPlan() *choice {
 	}
 	best := s.validated(included)
 	for _, f := range slices.Backward(s.candidates) {
-		if len(best.objections) > 0 && best.included[f.field] != nowhere && f.hasNonZero && !s.accompaniesWriteOnly(f.field) {
+		if len(best.objections) > 0 && best.included[f.field] != nowhere && f.hasNonZero && s.writeOnlyBeside(f.field) == nil {
 			if fewer := s.validated(best.with(f.field, nowhere)); len(fewer.objections) < len(best.objections) {
 				best = fewer
 			}
@@ -390,13 +399,13 @@ func (s *inputSearch) withoutPlan() *choice {
 	return best
 }
 
-// accompaniesWriteOnly holds for such as `password_wo_version`. The provider refuses it until the user adds the
-// password, which no state has. To leave it out would change the resource.
-func (e *entity) accompaniesWriteOnly(f *field) bool {
-	for _, other := range e.root.Fields {
-		if other.isWriteOnly() && strings.HasPrefix(f.label, other.label) {
-			return true
+// writeOnlyBeside gives `password_wo` for `password_wo_version`, and nil for most fields. The provider wants both, and
+// no state has the first. To leave out the second would change the resource.
+func (e *entity) writeOnlyBeside(f *field) *field {
+	for name, other := range e.root.Fields {
+		if other.isWriteOnly() && e.root.Fields[name+"_version"] == f {
+			return other
 		}
 	}
-	return false
+	return nil
 }

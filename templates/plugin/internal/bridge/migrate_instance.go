@@ -45,6 +45,8 @@ type migrated struct {
 	Changes []string `json:"changes,omitempty"`
 	// Ignored lists the inputs that give no change only under ignoreChanges.
 	Ignored []string `json:"ignored,omitempty"`
+	// Unstored lists the write-only inputs that the program has to give.
+	Unstored []string `json:"unstored,omitempty"`
 	// Objections are those of the provider's validation.
 	Objections []string `json:"objections,omitempty"`
 	// Timeouts tells that the state has timeouts, for which the package has only customTimeouts.
@@ -97,6 +99,7 @@ func (o *operation) migrated(from *terraformInstance, asked effort) (_ *migrated
 	}
 	result.ID, result.Inputs, result.Outputs = id, wireJSON(inputs), wireJSON(outputs)
 	result.Planned, result.Changes, result.Ignored, result.Objections = best.plan != nil, best.changes, best.ignored, best.objections
+	result.Unstored = best.unstored
 	result.SecretID = slices.ContainsFunc(secretTexts(marked), func(text string) bool { return id != missingID && strings.Contains(id, text) })
 	return result, troubled || search.troubled, nil
 }

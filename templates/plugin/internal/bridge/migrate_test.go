@@ -99,6 +99,24 @@ func TestMigrationGivesARequiredListThatIsStoredAsNull(t *testing.T) {
 	s.migrates(`"attributes": {"id": "1", "privileges": null}`, `{"privileges": []}`)
 }
 
+func TestMigrationAsksForAWriteOnlyValueAndLeavesToTheSettingsWhatTheyDecide(t *testing.T) {
+	s := newStack(t, text("pin_wo", "optional write-only"), text("pin_wo_version", "optional"), text("all_tags", "optional computed"))
+	s.legacy = true
+	s.onValidate = func(config cty.Value) []string {
+		if config.GetAttr("pin_wo").IsNull() != config.GetAttr("pin_wo_version").IsNull() {
+			return []string{"both or neither"}
+		}
+		return nil
+	}
+	s.onPlan = func(_ *tf.PlanResourceChangeRequest, response *tf.PlanResourceChangeResponse) {
+		s.set(&response.PlannedState, "all_tags", cty.StringVal("no defaults"))
+	}
+	result := s.migrates(`"attributes": {"id": "1", "pin_wo_version": "1", "all_tags": "defaults"}`, `{"pin_wo_version": "1"}`)
+	if got := fmt.Sprint(result.Unstored, result.Objections, result.Ignored, result.Changes); got != "[pin_wo] [] [] [all_tags]" {
+		t.Fatal(got)
+	}
+}
+
 func TestMigrationKeepsTheWholeState(t *testing.T) {
 	s := newStack(t, attribute("serial", `"number"`, "computed"))
 	s.schema.Version, s.identityVersion = 3, 2
