@@ -136,7 +136,6 @@ mod reference {
             .iter()
             .for_each(|(name, it)| _ = site.stack.env(name, it.as_str().unwrap()));
         for (name, value) in found["settings"].as_object().unwrap() {
-            let value = value.get(0).unwrap_or(value);
             let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             site.stack.pulumi(&["config", "set", "--plaintext", &format!("aws:{}", name.to_lower_camel_case()), &text]);
         }
@@ -154,7 +153,7 @@ mod reference {
             site.stack.up_unchanged();
             site.stack.pulumi(&["up", "--refresh", "--yes", "--skip-preview", "--diff", "--expect-no-changes"]);
             assert_eq!(writes(), before);
-            site.stack.pulumi(&["config", "set", "aws:defaultTags", r#"{"tags": {"edited": "afterwards"}}"#]);
+            site.stack.pulumi(&["config", "set", "aws:defaultTags", r#"[{"tags": {"edited": "afterwards"}}]"#]);
             site.stack.up();
             assert_contains(&writes(), &["afterwards"]);
             site.stack.destroy();
