@@ -75,9 +75,9 @@ def main() -> None:
             subprocess.run(["git", "-C", clone, "checkout", "--quiet", commit], check=True)
             blocks = [rest.split("```")[0] for rest in (clone / "README.md").read_text().split("```sh\n")[1:]]
             environment = empty_caches(work)
-            costs = [cost for block in blocks for cost in follow(block, clone, environment)]
-            for command, seconds in [*costs, ("all", sum(seconds for _, seconds in costs))]:
-                print(f"| {revision} | `{command}` | {seconds:.1f} |", flush=True)
+            for block in blocks:
+                for command, seconds in follow(block, clone, environment):
+                    print(f"| {revision} | `{command}` | {seconds:.1f} |", flush=True)
             if options.keep:
                 shutil.copy(work / "bin/tfbridge", options.keep / f"tfbridge-{revision}")
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times tfbridge beside Pulumi's own route to a schema and four SDKs, and beside a copy of its output.
 
-It needs ../shared, for the providers' schemas and for Pulumi's tools.
+It needs the reference data (see docs/testing.md), for the providers' schemas and for Pulumi's tools.
 """
 
 import argparse
@@ -18,8 +18,7 @@ from pathlib import Path
 from cost import Cost, measure, median
 
 REPO = Path(__file__).resolve().parent.parent
-SHARED = REPO.parent / "shared"
-TFBRIDGE = REPO / "target/release/tfbridge"
+SHARED = Path(os.environ.get("TFBRIDGE_REFERENCE_DATA", REPO.parent / "shared"))
 VERSIONS = {"random": "3.9.0", "openstack": "1.31.0", "google": "7.33.0", "aws": "6.46.0"}
 SCALED = "google-x10"
 
@@ -41,18 +40,23 @@ def write_schema(name: str, path: Path) -> None:
     path.write_bytes(text)
 
 
-def ours(schema: Path, work: Path, runs: int) -> dict[str, Cost]:
+def ours(schema: Path, work: Path, options: argparse.Namespace) -> dict[str, Cost]:
     """The commands take turns, so that a slow moment of the machine falls on all of them. Round one is a warm-up."""
-    project, copy = work / "project", work / "copy"
+    project, copy, earlier = work / "project", work / "copy", work / "earlier"
+    new = ["-q", "new", "--schema", str(schema), *(["--languages", "java"] if options.java else [])]
+    tfbridge = options.tfbridge
     commands: dict[str, list[str | Path]] = {
-        "new": [TFBRIDGE, "-q", "new", "--schema", schema, "--out", project],
+        "new": [tfbridge, *new, "--out", project],
         "cp -r": ["cp", "-r", project, copy],
-        "check": [TFBRIDGE, "-q", "check", "-C", project],
-        "regenerate": [TFBRIDGE, "-q", "regenerate", "-C", project],
+        "check": [tfbridge, "-q", "check", "-C", project],
+        "regenerate": [tfbridge, "-q", "regenerate", "-C", project],
     }
-    outputs = {"new": project, "cp -r": copy}
+    if options.earlier:
+        commands["earlier new"] = [options.earlier, *new, "--out", earlier]
+        commands["earlier check"] = [options.earlier, "-q", "check", "-C", earlier]
+    outputs = {"new": project, "cp -r": copy, "earlier new": earlier}
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
-    for _ in range(runs + 1):
+    for _ in range(options.runs + 1):
         for name, command in commands.items():
             # A writer reuses the memory that its last output held. New memory can cost a virtual machine double.
             if name in outputs:
@@ -63,10 +67,14 @@ def ours(schema: Path, work: Path, runs: int) -> dict[str, Cost]:
     return {name: median(all_runs[1:]) for name, all_runs in costs.items()}
 
 
-def pulumi(name: str, work: Path, limit: float) -> Cost:
-    """The dynamic bridge's schema, then Pulumi's generators for four languages. Downloads are not timed."""
+def pulumi(name: str, work: Path, limit: float, java: bool) -> Cost:
+    """The dynamic bridge's schema and Pulumi's generators for four languages, or its Java generator alone."""
     tools = SHARED / "tools"
     folder = subprocess.check_output([tools / "pulumi-tools"], text=True).strip()
+    if java:
+        schema = work / f"project/provider/cmd/pulumi-resource-{name}/schema.json"
+        return measure([f"{folder}/official-sdk", schema, work / "official", "java"], limit)
+    # The download is not timed.
     subprocess.check_output([tools / "provider-schema", "--binary", name, VERSIONS[name]])
     schema = work / "official.json"
     to_file = ["sh", "-c", 'exec "$@" >"$0"', str(schema)]
@@ -90,11 +98,16 @@ def main() -> None:
     parser.add_argument("--limit", type=float, default=900, help="seconds after which Pulumi's route is stopped")
     parser.add_argument("--pulumi-on-aws", action="store_true", help="run Pulumi's route on aws too")
     parser.add_argument("--no-pulumi", action="store_true", help="leave Pulumi's route out")
+    parser.add_argument("--java", action="store_true", help="generate Java in place of the four default languages")
+    parser.add_argument("--earlier", type=Path, help="the executable of an earlier release, to run beside ours")
+    parser.add_argument("--tfbridge", type=Path, help="our executable, if it is built already")
     options = parser.parse_args()
     os.environ["CGO_ENABLED"] = "0"
     if not shutil.which("time") or not SHARED.is_dir():
         sys.exit(f"the benchmark needs GNU time (Debian's package `time`) and {SHARED}")
-    subprocess.run(["cargo", "build", "--quiet", "--locked", "--release"], cwd=REPO, check=True)
+    if not options.tfbridge:
+        subprocess.run(["cargo", "build", "--quiet", "--locked", "--release"], cwd=REPO, check=True)
+        options.tfbridge = REPO / "target/release/tfbridge"
 
     print("| provider | command | wall s | CPU s | peak MB |\n| --- | --- | --: | --: | --: |")
     news: dict[str, Cost] = {}
@@ -102,9 +115,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             work = Path(folder)
             write_schema(name, work / f"{name}.json")
-            costs = ours(work / f"{name}.json", work, options.runs)
+            costs = ours(work / f"{name}.json", work, options)
             if name in VERSIONS and not options.no_pulumi and (name != "aws" or options.pulumi_on_aws):
-                costs["Pulumi's route"] = pulumi(name, work, options.limit)
+                costs["Pulumi's route"] = pulumi(name, work, options.limit, options.java)
         news[name] = costs["new"]
         for command, cost in costs.items():
             print(row(name, command, cost, costs["new"]), flush=True)
