@@ -107,8 +107,7 @@ fn follow_the_readme(dir: &Path, clone: &Path) {
         std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())))
             .unwrap();
     let mut shell = sharing_builds("bash");
-    let script = others.join("\n").replace("cargo install", "cargo install --debug");
-    shell.args(["-euc", &script]).current_dir(clone).env("PATH", path).env("CARGO_INSTALL_ROOT", dir);
+    shell.args(["-euc", &others.join("\n")]).current_dir(clone).env("PATH", path).env("CARGO_INSTALL_ROOT", dir);
     shell.env("TF_CLI_CONFIG_FILE", dir.join("cli.tfrc")).env("CHECKPOINT_DISABLE", "1").env("NO_COLOR", "1");
     shell.env("PULUMI_HOME", dir.join("pulumi")).env("PULUMI_BACKEND_URL", format!("file://{}/state", dir.display()));
     shell.env("PULUMI_CONFIG_PASSPHRASE", "test").env("PULUMI_SKIP_UPDATE_CHECK", "true");
