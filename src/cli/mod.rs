@@ -47,6 +47,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "a run has one command")]
 enum Command {
     /// Scaffold a Pulumi provider from a Terraform provider
     New(new::Args),

@@ -84,9 +84,8 @@ impl Existing {
     pub fn parse(export: &[u8]) -> Result<Self> {
         let read = || {
             let envelope: Members = serde_json::from_slice(export)?;
-            let text = |members: &Members, key| {
-                members.get(key).map_or("null".to_owned(), |it: &Box<RawValue>| it.get().to_owned())
-            };
+            let text =
+                |members: &Members, key| members.get(key).map(Box::as_ref).map_or("null", RawValue::get).to_owned();
             let deployment =
                 serde_json::from_str::<Option<Members>>(&text(&envelope, "deployment"))?.unwrap_or_default();
             let list = text(&deployment, "resources");

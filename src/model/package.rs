@@ -34,13 +34,9 @@ impl Package {
         resources.chain(self.data_sources().map(|(_, it)| (Section::DataSources, &it.token, &it.upstream)))
     }
 
-    /// Each with its index in `functions`, as are the `provider_functions`.
+    /// Each with its index in `functions`.
     pub fn data_sources(&self) -> impl Iterator<Item = (usize, &Function)> + Clone {
         self.functions.iter().enumerate().filter(|(_, it)| it.signature.is_none())
-    }
-
-    pub fn provider_functions(&self) -> impl Iterator<Item = (usize, &Function)> + Clone {
-        self.functions.iter().enumerate().filter(|(_, it)| it.signature.is_some())
     }
 
     pub fn is_provider_function(&self, owner: Owner) -> bool {

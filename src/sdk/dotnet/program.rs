@@ -102,7 +102,9 @@ impl Printer<'_> {
             Type::Bool => "Boolean".to_owned(),
             Type::Integer => "Int32".to_owned(),
             Type::Number => "Double".to_owned(),
-            ty => format!("Object<{}>", self.type_name(Slot { ty, ..Slot::DYNAMIC }, Form::Args)),
+            ty @ (Type::Any | Type::List(_) | Type::Map(_) | Type::Object(_)) => {
+                format!("Object<{}>", self.type_name(Slot { ty, ..Slot::DYNAMIC }, Form::Args))
+            }
         };
         let (comments, secret) = (LAYOUT.comments(&config.comments, 1), if config.secret { "Secret" } else { "" });
         format!("    {comments}var {name} = config.Require{secret}{kind}({});", string(&config.key))
@@ -178,7 +180,17 @@ impl Printer<'_> {
                     entries.iter().map(|(key, value)| format!("[{}] = {}", string(key), element(value))).collect();
                 braces(start, &entries, depth)
             }
-            _ => unreachable!("only lists and maps are collections"),
+            Value::Null
+            | Value::Bool(_)
+            | Value::Number(_)
+            | Value::String(_)
+            | Value::Object(_)
+            | Value::Config(_)
+            | Value::Reference(_)
+            | Value::Template(_)
+            | Value::Json(_)
+            | Value::File(_)
+            | Value::Base64(_) => unreachable!("only lists and maps are collections"),
         }
     }
 

@@ -161,7 +161,7 @@ impl Printer<'_> {
         let kind = match ty {
             Type::String => "",
             Type::Bool | Type::Integer | Type::Number => stem.trim_start_matches("pulumi."),
-            _ => {
+            Type::Any | Type::List(_) | Type::Map(_) | Type::Object(_) => {
                 let plain = format!("{name}_");
                 let value = if config.secret {
                     format!("pulumi.ToSecret({plain})")
@@ -286,7 +286,13 @@ impl Printer<'_> {
             Value::String(text) => text_literal(text),
             Value::List(_) => self.collection("[]any", value, depth, &|value| self.plain(value, depth + 1)),
             Value::Map(_) => self.collection("map[string]any", value, depth, &|value| self.plain(value, depth + 1)),
-            _ => self.value(value, Slot::DYNAMIC, depth),
+            Value::Object(_)
+            | Value::Config(_)
+            | Value::Reference(_)
+            | Value::Template(_)
+            | Value::Json(_)
+            | Value::File(_)
+            | Value::Base64(_) => self.value(value, Slot::DYNAMIC, depth),
         }
     }
 
@@ -300,7 +306,17 @@ impl Printer<'_> {
                 &entries.iter().map(|(key, value)| (&[][..], string(key), element(value))).collect::<Vec<_>>(),
                 depth,
             ),
-            _ => unreachable!("only lists and maps are collections"),
+            Value::Null
+            | Value::Bool(_)
+            | Value::Number(_)
+            | Value::String(_)
+            | Value::Object(_)
+            | Value::Config(_)
+            | Value::Reference(_)
+            | Value::Template(_)
+            | Value::Json(_)
+            | Value::File(_)
+            | Value::Base64(_) => unreachable!("only lists and maps are collections"),
         }
     }
 

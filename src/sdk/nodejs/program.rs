@@ -65,14 +65,14 @@ fn config_value(config: &Config, name: &str) -> String {
             Type::String => "string".to_owned(),
             Type::List(element) => spelled(element) + "[]",
             Type::Map(element) => format!("Record<string, {}>", spelled(element)),
-            _ => "any".to_owned(),
+            Type::Any | Type::Object(_) => "any".to_owned(),
         }
     }
     let kind = match &config.ty {
         Type::String => String::new(),
         Type::Bool => "Boolean".to_owned(),
         Type::Integer | Type::Number => "Number".to_owned(),
-        ty => format!("Object<{}>", spelled(ty)),
+        ty @ (Type::Any | Type::List(_) | Type::Map(_) | Type::Object(_)) => format!("Object<{}>", spelled(ty)),
     };
     let (comments, secret) = (LAYOUT.comments(&config.comments, 0), if config.secret { "Secret" } else { "" });
     format!("{comments}const {name} = config.require{secret}{kind}({});", string(&config.key))
@@ -85,9 +85,9 @@ fn raw(text: &str) -> String {
 
 /// `__proto__` as a plain key would set the object's prototype.
 fn map_key(name: &str) -> String {
-    match key(name) {
-        _ if name == "__proto__" => format!("[{}]", string(name)),
-        bare if bare == name => name.to_owned(),
+    match name {
+        "__proto__" => format!("[{}]", string(name)),
+        _ if key(name) == name => name.to_owned(),
         _ => string(name),
     }
 }

@@ -77,9 +77,11 @@ impl File<'_> {
         let members: Vec<_> =
             fields.iter().map(|field| Member::new(field, package[id].requires(field.property))).collect();
         // The two sides differ only where an input was once required.
-        let promised: Vec<_> = (members.iter().any(|it| it.field.property.was_required))
-            .then(|| fields.iter().map(|field| Member::new(field, package[id].promises(field.property))).collect())
-            .unwrap_or_default();
+        let promised: Vec<_> = if members.iter().any(|it| it.field.property.was_required) {
+            fields.iter().map(|field| Member::new(field, package[id].promises(field.property))).collect()
+        } else {
+            Vec::new()
+        };
         let outputs = required_first(if promised.is_empty() { &members } else { &promised });
         let members = required_first(&members);
         let is_input = self.sdk.usage.is_input(id);

@@ -59,7 +59,7 @@ fn config_value(config: &Config, name: &str) -> String {
         Type::Bool => "_bool",
         Type::Integer => "_int",
         Type::Number => "_float",
-        _ => "_object",
+        Type::Any | Type::List(_) | Type::Map(_) | Type::Object(_) => "_object",
     };
     let (comments, secret) = (LAYOUT.comments(&config.comments, 0), if config.secret { "_secret" } else { "" });
     format!("{comments}{name} = config.require{secret}{kind}({})", string(&config.key))
