@@ -126,7 +126,7 @@ fn config(config: &Config) -> Entry {
             Type::Integer => Some(vec![named("integer")]),
             Type::String => Some(vec![named("string")]),
             Type::List(element) => Some(vec![named("array"), entry("items", Node::Map(typed(element)?))]),
-            _ => None,
+            Type::Number | Type::Any | Type::Map(_) | Type::Object(_) => None,
         }
     }
     // A secret list is stored as its JSON text, which the CLI would refuse for an array.
@@ -253,7 +253,17 @@ impl Printer<'_> {
         match value {
             Value::Config(at) => format!("${{{}}}", self.bound.program.config[*at].key),
             Value::Reference(reference) => format!("${{{}}}", self.path(reference)),
-            _ => String::new(),
+            Value::Null
+            | Value::Bool(_)
+            | Value::Number(_)
+            | Value::String(_)
+            | Value::List(_)
+            | Value::Map(_)
+            | Value::Object(_)
+            | Value::Template(_)
+            | Value::Json(_)
+            | Value::File(_)
+            | Value::Base64(_) => unreachable!("only config values and references have names"),
         }
     }
 

@@ -95,7 +95,10 @@ macro_rules! suite {
             mod extended {
                 use super::*;
 
-                $crate::suite!($language, "needs the reference data": corpus::whole_corpus_compiles);
+                $crate::suite!($language, "needs the reference data":
+                    corpus::whole_corpus_compiles,
+                    examples::upstreams_examples_compile
+                );
             }
         }
     };
