@@ -44,8 +44,10 @@ pub fn fences(text: &str) -> Vec<Fence> {
     let mut done = 0;
     let fence = |(event, range): (Event, Range<usize>)| match event {
         Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+            // A block that is never closed also has a last line of spaces, which is empty in `flush`.
+            let end = if range.end == flush.len() { text.len() } else { starts[line_of(range.end - 1) + 1].1 };
             // A lone carriage return ends a line for the parser, so two blocks may meet on one of ours.
-            let range = starts[line_of(range.start)].1.max(done)..starts[line_of(range.end - 1) + 1].1;
+            let range = starts[line_of(range.start)].1.max(done)..end;
             done = range.end;
             Some(Fence { range, language: language(&info) })
         }
