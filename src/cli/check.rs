@@ -30,10 +30,8 @@ Exit status: 0 no drift, 1 drift, 3 breaking changes.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The project's folder [default: the project around the current folder]
-    #[arg(short = 'C', long = "directory", value_name = "DIR")]
-    #[arg(default_value_os_t = super::nearest_project(), hide_default_value = true)]
-    root: PathBuf,
+    #[command(flatten)]
+    project: super::ProjectArg,
     /// Also check whether upstream has moved: the output of `terraform providers schema -json`, or - for stdin
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
@@ -48,7 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
-    let options = check::Options { root: args.root, schema: args.schema, against: args.against };
+    let options = check::Options { root: args.project.root, schema: args.schema, against: args.against };
     let report = check::run(&options, ui)?;
     report.print(ui, args.format, args.all, &options.root)?;
     Ok(report.status())

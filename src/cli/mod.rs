@@ -87,6 +87,14 @@ pub fn run() -> ExitCode {
     ExitCode::from(status.code())
 }
 
+#[derive(clap::Args)]
+struct ProjectArg {
+    /// The project's folder [default: the project around the current folder]
+    #[arg(short = 'C', long = "directory", value_name = "DIR")]
+    #[arg(default_value_os_t = nearest_project(), hide_default_value = true)]
+    root: PathBuf,
+}
+
 /// The way up to the project that the current folder is in: `.` at its top, and if there is none in this Git checkout.
 fn nearest_project() -> PathBuf {
     let here = env::current_dir().unwrap_or_default();

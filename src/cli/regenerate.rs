@@ -26,10 +26,8 @@ const DELETED_OVERRIDES: &str = "Gone upstream, and so their `secret` lines leav
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The project's folder [default: the project around the current folder]
-    #[arg(short = 'C', long = "directory", value_name = "DIR")]
-    #[arg(default_value_os_t = super::nearest_project(), hide_default_value = true)]
-    root: PathBuf,
+    #[command(flatten)]
+    project: super::ProjectArg,
     /// The output of `terraform providers schema -json` for the new version, or - for stdin
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
@@ -66,7 +64,7 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
     let options = regenerate::Options {
-        root: args.root,
+        root: args.project.root,
         upstream_version: args.upstream_version,
         sources: Sources {
             schema: args.schema,

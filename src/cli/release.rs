@@ -1,7 +1,5 @@
 //! `tfbridge release`: its flags and its report.
 
-use std::path::PathBuf;
-
 use super::report::{self, Format};
 use super::ui::Ui;
 use crate::error::{Result, Status};
@@ -17,10 +15,8 @@ Exit status: 0 done, 1 the project has drift, is unpinned or has a setting that 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The project's folder [default: the project around the current folder]
-    #[arg(short = 'C', long = "directory", value_name = "DIR")]
-    #[arg(default_value_os_t = super::nearest_project(), hide_default_value = true)]
-    root: PathBuf,
+    #[command(flatten)]
+    project: super::ProjectArg,
     /// Only judge whether the version is high enough for the changes since the last release
     #[arg(long)]
     check: bool,
@@ -32,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Status> {
-    let report = release::run(&release::Options { root: args.root, check: args.check }, ui)?;
+    let report = release::run(&release::Options { root: args.project.root, check: args.check }, ui)?;
     let status = report.refusal.as_ref().map_or(Status::Done, |refusal| refusal.status);
     let changes = report.changes.released.as_ref().map(|_| report.changes.render(args.format, args.all));
     let text = changes.unwrap_or_default() + &conclusion(&report, args.check);
