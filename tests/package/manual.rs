@@ -42,7 +42,7 @@ fn the_command_reference_is_the_help() {
 
 #[test]
 fn links_lead_somewhere_and_the_readme_lists_every_page() {
-    let link = Regex::new(r"\]\(([^):#]+)(?:#([^)]+))?\)").unwrap();
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
     let pages: Vec<_> = fs::read_dir(repo("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
     let readme = fs::read_to_string(repo("README.md")).unwrap();
     for page in &pages {
@@ -50,10 +50,10 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
     }
     for page in pages.into_iter().chain([repo("README.md")]) {
         for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
-            let target = page.with_file_name(&found[1]);
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
             assert!(target.exists(), "{}: {}", page.display(), &found[0]);
             if let Some(anchor) = found.get(2) {
-                let text = fs::read_to_string(target).unwrap().to_lowercase().replace(['`', ','], "");
+                let text = fs::read_to_string(target).unwrap().to_lowercase().replace(['`', ',', '.'], "");
                 let is_heading = |line: &str| {
                     line.starts_with('#') && line.trim_start_matches(['#', ' ']).replace(' ', "-") == anchor.as_str()
                 };

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::garden::{self, TIMER, keys, provider, published, schema_file};
-use crate::support::{assert_contains, fail, released_schema, run, scaffold, tfbridge};
+use crate::support::{assert_contains, fail, outcome, released_schema, run, scaffold, tfbridge};
 
 pub fn files(root: &Path) -> BTreeMap<String, Vec<u8>> {
     let files = walkdir::WalkDir::new(root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
@@ -25,7 +25,7 @@ fn a_schema_alone_gives_a_whole_project_and_a_summary() {
         run(tfbridge().args(["new", "--schema", "-"]).stdin(File::open(schema_file()).unwrap()).current_dir(&dir));
     assert_contains(
         &summary,
-        &["2 resources, 1 function", "1 provider function", "Unpinned", "cd pulumi-garden", "TFBRIDGE_PROVIDER_GARDEN"],
+        &["2 resources, 2 functions", "Unpinned", "cd pulumi-garden", "TFBRIDGE_PROVIDER_GARDEN"],
     );
     let files = files(&dir.path().join("pulumi-garden"));
     let expected = "tfbridge.toml tfbridge.lock .tfbridge/upstream-schema.json Makefile README.md examples/basic/Pulumi.yaml \
@@ -34,6 +34,21 @@ fn a_schema_alone_gives_a_whole_project_and_a_summary() {
     for path in expected.split(' ') {
         assert!(files.contains_key(path), "{path}");
     }
+}
+
+#[test]
+fn what_the_plugin_does_not_serve_is_counted() {
+    let mut file = provider(json!({}));
+    let sections = file["provider_schemas"].as_object_mut().unwrap().values_mut().next().unwrap();
+    sections["ephemeral_resource_schemas"] = json!({ "p_lease": { "block": {} }, "p_token": { "block": {} } });
+    sections["list_resource_schemas"] = json!({ "p_bed": { "block": {} } });
+    sections["action_schemas"] = json!({ "p_water": { "block": {} } });
+    sections["resource_schemas"] = json!({ "p_bed": { "block": {} } });
+    let (mut command, _folder) = garden::schema_command(file.to_string());
+    assert_contains(
+        &outcome(&mut command).stderr,
+        &["Left out", "2 ephemeral resources", "1 list resource", "1 action"],
+    );
 }
 
 fn assert_two_runs_give_identical_bytes(schema: &Path) {
