@@ -301,6 +301,17 @@ fn a_bump_reads_the_docs_again_from_their_folder_or_their_tag() {
     run(tfbridge().args(["regenerate", "--docs", &format!("file://{}", remote.display()), "-C"]).arg(&root));
     assert_eq!(bump(&root, "1.3.0").1, text("1.3.0"));
     assert_contains(&bump(&root, "9.0.0").0, &["cannot clone the tag `v9.0.0`"]);
+
+    // As copied from a browser. Git is told that the repository is the folder.
+    let url = "https://example.com/acme/garden";
+    run(tfbridge()
+        .args(["regenerate", "--upstream-version", "1.4.0", "--docs", &format!("{url}/tree/main/docs"), "--schema"])
+        .arg(schema_file())
+        .current_dir(&root)
+        .env("GIT_CONFIG_COUNT", "1")
+        .env("GIT_CONFIG_KEY_0", format!("url.file://{}.insteadOf", remote.display()))
+        .env("GIT_CONFIG_VALUE_0", url));
+    assert_contains(published(&root)["resources"][BED]["description"].as_str().unwrap(), &[&text("1.4.0")]);
 }
 
 mod extended {

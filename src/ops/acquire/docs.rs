@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use super::Sources;
 use super::upstream::path_setting;
 use crate::error::{Error, Result};
+use crate::model::Repository;
 use crate::ops::Reporter;
 use crate::plan::InterruptHold;
 use crate::project::Project;
@@ -119,7 +120,7 @@ fn from_repository(url: &str, project: &Project, reporter: &dyn Reporter) -> Res
             "--config=core.symlinks=false",
             &format!("--branch=v{version}"),
             "--",
-            url,
+            &Repository::clone_url(url),
         ]);
         // A Git hook that runs tfbridge has these set for another repository.
         git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
