@@ -12,6 +12,8 @@ use crate::terraform::facts::EntityFacts;
 
 /// Of each kind and entity, the shallowest are asked. A marker holds its question's number, so this bounds its length.
 const MAX_QUESTIONS: usize = 2000;
+/// The Framework goes through the entity's whole schema for each value. It gets this many, divided by the properties.
+const FRAMEWORK_PROPERTY_QUESTIONS: usize = 2_000_000;
 
 pub struct Validation<'s, 'a> {
     pub session: &'s mut Session<'a>,
@@ -170,7 +172,10 @@ impl<'s> Validation<'s, '_> {
     }
 
     fn questions(&self, wanted: impl Fn(&Node) -> bool, value: impl Fn(&Node, usize) -> Value) -> Vec<Question<'s>> {
-        let nodes = tree::flatten(self.nodes).into_iter().filter(|node| wanted(node)).take(MAX_QUESTIONS);
+        let all = tree::flatten(self.nodes);
+        let is_sdk = self.nodes.iter().any(|node| node.path == "id" && node.is_input && !node.is_required);
+        let affordable = if is_sdk { MAX_QUESTIONS } else { FRAMEWORK_PROPERTY_QUESTIONS / all.len().max(1) };
+        let nodes = all.into_iter().filter(|node| wanted(node)).take(affordable.min(MAX_QUESTIONS));
         nodes.enumerate().map(|(index, node)| Question { node, value: value(node, index) }).collect()
     }
 
