@@ -49,9 +49,10 @@ type candidate struct {
 
 type inputSearch struct {
 	*operation
-	current    instance
-	properties resource.PropertyMap
-	asked      effort
+	current instance
+	// properties are those that the inputs are taken from: the stored ones, as a program can give them.
+	stored, properties resource.PropertyMap
+	asked              effort
 	// candidates has what the provider cannot compute first, and otherwise parents before their children.
 	candidates []*candidate
 	// wished are given if they do no harm, and guessed are left out again if they turn out to do no good.
@@ -60,9 +61,9 @@ type inputSearch struct {
 	troubled bool
 }
 
-func (o *operation) newInputSearch(current instance, properties resource.PropertyMap, referring []string, asked effort) *inputSearch {
-	properties = o.root.withRequiredZeros(properties)
-	s := &inputSearch{operation: o, current: current, properties: properties, asked: asked, wished: map[*field]bool{}, guessed: map[*field]bool{}}
+func (o *operation) newInputSearch(current instance, stored resource.PropertyMap, referring []string, asked effort) *inputSearch {
+	properties := o.root.withRequiredZeros(stored)
+	s := &inputSearch{operation: o, current: current, stored: stored, properties: properties, asked: asked, wished: map[*field]bool{}, guessed: map[*field]bool{}}
 	found := map[*field]*candidate{}
 	o.root.findCandidates(resource.NewObjectProperty(properties), nil, found)
 	if id := o.root.Fields["id"]; id != nil && id.isComputed() {
@@ -94,6 +95,43 @@ func (f *field) withRequiredZeros(properties resource.PropertyMap) resource.Prop
 		}
 		return value
 	})
+}
+
+// withoutHollowBlocks drops the optional blocks that SDKv2 stores for what an API did not report. To give one would
+// switch its defaults on.
+func (f *field) withoutHollowBlocks(properties resource.PropertyMap) resource.PropertyMap {
+	return f.transform(properties, func(f *field, value resource.PropertyValue, _ resource.PropertyPath) resource.PropertyValue {
+		for _, child := range f.Fields {
+			if child.block != nil && !child.isNeeded() && child.isHollow(part(value, child.Name)) {
+				delete(value.ObjectValue(), child.Name)
+			}
+		}
+		return value
+	})
+}
+
+// isHollow tells whether a block has attributes, itself or further in, and all are null. SDKv2 stores zero values in a
+// block that was written. One with no attributes, such as `allow {}`, means something by being there.
+func (f *field) isHollow(value resource.PropertyValue) bool {
+	switch value = revealed(value); {
+	case f.Type == kindOne:
+		return f.Elem.isHollow(value)
+	case f.Type == kindList:
+		isFilled := func(item resource.PropertyValue) bool { return !f.Elem.isHollow(item) }
+		return len(itemsOf(value)) > 0 && !slices.ContainsFunc(itemsOf(value), isFilled)
+	case f.Type != kindObject || !value.IsObject():
+		return false
+	}
+	hasAttributes := false
+	for _, child := range f.Fields {
+		switch member := revealed(part(value, child.Name)); {
+		case child.block == nil && member.IsNull(), child.block != nil && child.isHollow(member):
+			hasAttributes = true
+		case child.block == nil || !member.IsNull() && !child.isZero(member):
+			return false
+		}
+	}
+	return hasAttributes
 }
 
 func (f *field) isComputed() bool { return f.attribute != nil && f.attribute.Computed }
@@ -360,6 +398,9 @@ func differ(first, second []string, disregarded ...string) bool {
 
 // withoutPlan gives every input that might make a difference, as far as the provider's validation takes them.
 func (s *inputSearch) withoutPlan() *choice {
+	if s.isBuiltOnSDK() {
+		s.properties = s.root.withRequiredZeros(s.root.withoutHollowBlocks(s.stored))
+	}
 	included, zeros := s.wishes(), []*field{}
 	for _, f := range s.candidates {
 		// SDKv2 keeps a computed value that is left out, but in a set. Other providers may have a default for it.

@@ -210,6 +210,20 @@ func TestMigrationOutlivesAProviderThatCannotPlan(t *testing.T) {
 	}
 }
 
+func TestMigrationWithoutAPlanLeavesOutABlockThatTheAPIDidNotReport(t *testing.T) {
+	const list = tf.SchemaNestedBlockNestingModeList
+	s := newStack(t, text("note", "optional"), nested("unreported", list, 0, text("mode", "required"), text("level", "optional")),
+		nested("written", list, 0, text("level", "optional")), nested("allow", list, 0))
+	id := s.schema.Block.Attributes[slices.IndexFunc(s.schema.Block.Attributes, func(a *tf.SchemaAttribute) bool { return a.Name == "id" })]
+	id.Optional = true
+	plugin := s.start().plugin
+	plugin.Upstream = func(context.Context) (tf.ProviderServer, error) { return &fragile{fake: s.fake}, nil }
+	result := migrateAll(t, plugin, `"attributes": {"id": "1", "note": "fatal", "unreported": [{}], "written": [{"level": ""}], "allow": [{}]}`)[0]
+	if got := string(result.Inputs); result.Planned || got != `{"allow":[{}],"note":"fatal","written":[{"level":""}]}` {
+		t.Fatal(got)
+	}
+}
+
 func TestARefreshDropsNothingBeforeAMigratedStackHasSettings(t *testing.T) {
 	s := newStack(t)
 	s.migrates(`"attributes": {"id": "1"}`, `{}`)
