@@ -19,7 +19,8 @@ try:
     terraform.start_mock()
     terraform.prepare()
     _, settings, wanted = next(scenario.configurations())
-    for command in ("up", "refresh", "preview"):
+    # moto drops the tags that a bucket is created with, and takes them in an update.
+    for command in ("up", "refresh", "up", "refresh", "preview"):
         actions, _, _, _ = terraform.step(command, settings, wanted, {})
     found = {
         "schema": scenario.work / "schema.json",
