@@ -67,11 +67,16 @@ fn differences(theirs: &Effect, ours: &Effect, step: &Step) -> Vec<Difference> {
     found
 }
 
-/// Terraform makes a replacement from the configuration as written. So does Pulumi's engine, except that it has
-/// overwritten every ignored path below the top level by then, and no plugin gets to see what was there.
-fn is_the_engines_doing(difference: &Difference, step: &Step) -> bool {
-    let attribute = ["create planned.", "create config."].iter().find_map(|part| difference.what.strip_prefix(part));
-    attribute.is_some() && step.ignored.iter().any(|path| path.enters() == attribute)
+/// Terraform takes an ignored value from the configuration for a replacement, and for an object that is new in an update.
+/// Pulumi's engine has overwritten every ignored path below the top level by then, and no plugin gets to see what was there.
+fn is_the_engines_doing(difference: &Difference, step: &Step, theirs: &Effect) -> bool {
+    let Some((part, attribute)) = difference.what.split_once('.') else { return false };
+    let mut paths = step.ignored.iter().filter(|path| path.enters() == Some(attribute));
+    match part {
+        "create planned" | "create config" => paths.next().is_some(),
+        "update planned" => paths.any(|path| path.breaks_off_in(theirs.calls[0].get(&format!("prior.{attribute}")))),
+        _ => false,
+    }
 }
 
 enum Verdict {
@@ -94,7 +99,7 @@ fn judge(sequence: &Sequence, batch: &Batch, theirs: &[Round], ours: &[Round]) -
             was_deployed = step.config.is_some();
             continue;
         }
-        if was_deployed && found.iter().all(|difference| is_the_engines_doing(difference, step)) {
+        if was_deployed && found.iter().all(|difference| is_the_engines_doing(difference, step, theirs)) {
             return Verdict::CutShort;
         }
         let mut report = format!("{} ({}) differs in step {index}:\n", sequence.key, sequence.kind);

@@ -55,6 +55,12 @@ impl IgnoredPath {
     pub fn enters(&self) -> Option<&str> {
         Some(self.terraform.split_once(['.', '['])?.0)
     }
+
+    /// Whether that attribute, which the provider logs unless it is null, lacks an object that the path goes through.
+    pub fn breaks_off_in(&self, attribute: Option<&String>) -> bool {
+        let mut keys = self.terraform.split("[\"").skip(1).filter_map(|rest| Some(rest.split_once("\"].")?.0));
+        attribute.is_none_or(|text| keys.any(|key| !text.contains(&format!("\"{key}\": "))))
+    }
 }
 
 pub struct Sequence<'a> {
