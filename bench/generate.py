@@ -21,6 +21,7 @@ REPO = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("TFBRIDGE_REFERENCE_DATA", REPO.parent / "shared"))
 VERSIONS = {"random": "3.9.0", "openstack": "1.31.0", "google": "7.33.0", "aws": "6.46.0"}
 SCALED = "google-x10"
+LEARNT = "with facts and examples"
 
 
 def write_schema(name: str, path: Path) -> None:
@@ -40,6 +41,13 @@ def write_schema(name: str, path: Path) -> None:
     path.write_bytes(text)
 
 
+def copy_inputs(project: Path, to: Path) -> None:
+    """Copies only what `regenerate` needs to write every file of a project."""
+    shutil.copytree(project / ".tfbridge", to / ".tfbridge", ignore=shutil.ignore_patterns("manifest"))
+    for name in ("tfbridge.toml", "tfbridge.lock"):
+        shutil.copy(project / name, to)
+
+
 def ours(schema: Path, work: Path, options: argparse.Namespace) -> dict[str, Cost]:
     """The commands take turns, so that a slow moment of the machine falls on all of them. Round one is a warm-up."""
     project, copy, earlier = work / "project", work / "copy", work / "earlier"
@@ -54,13 +62,17 @@ def ours(schema: Path, work: Path, options: argparse.Namespace) -> dict[str, Cos
     if options.earlier:
         commands["earlier new"] = [options.earlier, *new, "--out", earlier]
         commands["earlier check"] = [options.earlier, "-q", "check", "-C", earlier]
-    outputs = {"new": project, "cp -r": copy, "earlier new": earlier}
+    if options.learnt:
+        commands[LEARNT] = [tfbridge, "-q", "regenerate", "-C", work / "learnt"]
+    outputs = {"new": project, "cp -r": copy, "earlier new": earlier, LEARNT: work / "learnt"}
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
     for _ in range(options.runs + 1):
         for name, command in commands.items():
             # A writer reuses the memory that its last output held. New memory can cost a virtual machine double.
             if name in outputs:
                 shutil.rmtree(outputs[name], ignore_errors=True)
+            if name == LEARNT:
+                copy_inputs(options.learnt, outputs[name])
             costs[name].append(measure(command))
     sizes = [path.stat().st_size for path in project.rglob("*") if path.is_file()]
     print(f"{schema.stem}: {len(sizes)} files, {sum(sizes) / 1e6:.1f} MB", file=sys.stderr)
@@ -100,6 +112,7 @@ def main() -> None:
     parser.add_argument("--no-pulumi", action="store_true", help="leave Pulumi's route out")
     parser.add_argument("--java", action="store_true", help="generate Java in place of the four default languages")
     parser.add_argument("--earlier", type=Path, help="the executable of an earlier release, to run beside ours")
+    parser.add_argument("--learnt", type=Path, help="a project of the provider with facts and docs, to generate too")
     parser.add_argument("--tfbridge", type=Path, help="our executable, if it is built already")
     options = parser.parse_args()
     os.environ["CGO_ENABLED"] = "0"

@@ -17,7 +17,13 @@ static class Api
         foreach (var (name, member) in Engine.Inputs(type))
         {
             var input = member.GetCustomAttribute<InputAttribute>()!;
-            lines.Add($"input {name} required={input.Required} json={input.Json}");
+            lines.Add($"input {name} json={input.Json}");
+            // Pulumi's SDK calls a data source's nested number required if it is always among the results. Ours need not.
+            var isNestedValue = type.Namespace!.EndsWith(".Inputs") && ((member as PropertyInfo)?.PropertyType ?? ((FieldInfo)member).FieldType).IsValueType;
+            if (!(input.Required && isNestedValue))
+            {
+                lines.Add($"input {name} required={input.Required}");
+            }
         }
         if (type.GetCustomAttribute<ResourceTypeAttribute>() is { } resource)
         {
