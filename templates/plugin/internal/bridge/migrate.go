@@ -16,6 +16,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -28,6 +29,8 @@ const (
 	migrateProtocol = 1
 	// crashesToBear is how often a provider that seldom plans is started again for it. A large one takes seconds.
 	crashesToBear = 3
+	// instancesPerProcess bounds the provider's memory: HashiCorp's server keeps something of every call until it stops.
+	instancesPerProcess = 1000
 )
 
 // migration takes instances through a provider, and starts that again when it crashes.
@@ -97,8 +100,18 @@ func migrate(plugin Plugin, input io.Reader, output io.Writer) error {
 	return errors.Join(err, buffered.Flush())
 }
 
-// convertAll takes the first instance of each type alone, so that a crash has one suspect, and the rest side by side.
-func (m *migration) convertAll(instances []*terraformInstance) []*migrated {
+func (m *migration) convertAll(instances []*terraformInstance) (results []*migrated) {
+	for batch := range slices.Chunk(instances, instancesPerProcess) {
+		if len(results) > 0 {
+			m.restart()
+		}
+		results = append(results, m.convertBatch(batch)...)
+	}
+	return results
+}
+
+// convertBatch takes the first instance of each type alone, so that a crash has one suspect, and the rest side by side.
+func (m *migration) convertBatch(instances []*terraformInstance) []*migrated {
 	results := make([]*migrated, len(instances))
 	for index, from := range instances {
 		if _, known := m.efforts[from.Type]; !known {

@@ -224,6 +224,24 @@ func TestMigrationWithoutAPlanLeavesOutABlockThatTheAPIDidNotReport(t *testing.T
 	}
 }
 
+func TestMigrationOfALargeStateStartsTheProviderAgainAndKeepsTheOrder(t *testing.T) {
+	s := newStack(t)
+	plugin, starts := s.start().plugin, 0
+	plugin.Upstream = func(context.Context) (tf.ProviderServer, error) {
+		starts++
+		return s.fake, nil
+	}
+	var instances, ids []string
+	for number := range instancesPerProcess + 1 {
+		ids = append(ids, fmt.Sprint(number))
+		instances = append(instances, fmt.Sprintf(`"attributes": {"id": "%d"}`, number))
+	}
+	got := mapped(migrateAll(t, plugin, instances...), func(result migrated) string { return result.ID })
+	if starts != 2 || !slices.Equal(got, ids) {
+		t.Fatal(starts, got)
+	}
+}
+
 func TestARefreshDropsNothingBeforeAMigratedStackHasSettings(t *testing.T) {
 	s := newStack(t)
 	s.migrates(`"attributes": {"id": "1"}`, `{}`)
