@@ -288,7 +288,7 @@ pub struct ObjectType {
 }
 
 impl ObjectType {
-    /// Whether the schema's `required` lists the property, so that an input must have it in any language but Node.
+    /// Whether the schema's `required` lists the property, so that any language but Node types the input as always there.
     pub fn requires(&self, property: &Property) -> bool {
         self.promises(property) && !property.was_required
     }

@@ -53,8 +53,44 @@ func InvokeOutput(ctx *pulumi.Context, token string, args pulumi.Input, result p
 		// This runs only after resolved has its value, so it neither waits nor fails.
 		known, _ := internals.UnsafeAwaitOutput(context.Background(), resolved)
 		options.InvokeOptions = append(options.InvokeOptions, pulumi.DependsOn(known.Dependencies))
-		return reflect.ValueOf(ctx.InvokeOutput(token, plain.Interface(), result, options))
+		return reflect.ValueOf(ctx.InvokeOutput(token, given(reflect.ValueOf(args), reflect.ValueOf(plain.Interface())), result, options))
 	})
+}
+
+// given is plain, the value of input, without the fields that input leaves nil. A plain struct has zero values there.
+func given(input, plain reflect.Value) any {
+	for input.Kind() == reflect.Interface || input.Kind() == reflect.Pointer {
+		input = input.Elem()
+	}
+	value := reflect.Indirect(plain)
+	if !input.IsValid() || input.Kind() != value.Kind() {
+		return plain.Interface()
+	}
+	_, isOutput := input.Interface().(pulumi.Output)
+	switch kind := value.Kind(); {
+	case kind == reflect.Struct && !isOutput:
+		fields := map[string]any{}
+		for _, field := range reflect.VisibleFields(value.Type()) {
+			part, partValue := input.FieldByName(field.Name), value.FieldByIndex(field.Index)
+			if name := field.Tag.Get("pulumi"); name != "" && part.IsValid() && !(part.Kind() == reflect.Interface && part.IsNil()) {
+				fields[name] = given(part, partValue)
+			}
+		}
+		return fields
+	case kind == reflect.Slice && value.Len() > 0:
+		items := make([]any, value.Len())
+		for index := range items {
+			items[index] = given(input.Index(index), value.Index(index))
+		}
+		return items
+	case kind == reflect.Map && value.Len() > 0:
+		entries := map[string]any{}
+		for _, key := range value.MapKeys() {
+			entries[key.String()] = given(input.MapIndex(key), value.MapIndex(key))
+		}
+		return entries
+	}
+	return plain.Interface()
 }
 
 type terraformConfig struct {

@@ -135,7 +135,7 @@ impl Dotnet<'_> {
             // What was required keeps its type.
             let kind = kind(property, required || property.was_required, place.form);
             // The schema calls a data source's nested input required if it is always among the results.
-            let required = required && (kind != Kind::Value || property.required_input);
+            let required = required && property.required_input;
             class.has_empty &= member.name != "Empty";
             // State describes what exists, so it takes no defaults.
             if property.has_default() && place.form != Form::State {

@@ -17,6 +17,9 @@ import typing
 
 import pulumi
 
+# Pulumi's SDK calls a data source's nested input required if it is always among the results. Ours need not.
+DATA_SOURCE_INPUT = re.compile(r"\.Get\w+Args(Dict$| constructor)")
+
 
 def alternatives(hint, scope):
     if isinstance(hint, typing.ForwardRef):
@@ -40,7 +43,9 @@ def print_function(name, function, scope):
         place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else position
         default = "required" if parameter.default is parameter.empty else parameter.default
         for alternative in alternatives(parameter.annotation, scope):
-            print(name, place, parameter.name, default, alternative)
+            print(name, place, parameter.name, alternative)
+            if default != "required" or not DATA_SOURCE_INPUT.search(name):
+                print(name, place, parameter.name, default, alternative)
     if signature.return_annotation not in (signature.empty, "None"):
         print(name, "returns", sorted(alternatives(signature.return_annotation, scope)))
 
@@ -55,6 +60,8 @@ def print_class(name, cls):
         for key, hint in cls.__annotations__.items():
             for alternative in alternatives(hint, scope):
                 print(name, "key", key, alternative)
+                if DATA_SOURCE_INPUT.search(name):
+                    print(name, "key", key, re.sub(r"^NotRequired\[(.*)]$", r"\1", alternative))
         return
     for base in cls.__mro__:
         print(name, "is", base.__name__.rstrip("_"))

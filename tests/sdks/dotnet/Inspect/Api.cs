@@ -18,9 +18,8 @@ static class Api
         {
             var input = member.GetCustomAttribute<InputAttribute>()!;
             lines.Add($"input {name} json={input.Json}");
-            // Pulumi's SDK calls a data source's nested number required if it is always among the results. Ours need not.
-            var isNestedValue = type.Namespace!.EndsWith(".Inputs") && ((member as PropertyInfo)?.PropertyType ?? ((FieldInfo)member).FieldType).IsValueType;
-            if (!(input.Required && isNestedValue))
+            // Pulumi's SDK calls a data source's nested input required if it is always among the results. Ours need not.
+            if (!(input.Required && type.Namespace!.EndsWith(".Inputs") && type.Name.StartsWith("Get")))
             {
                 lines.Add($"input {name} required={input.Required}");
             }
