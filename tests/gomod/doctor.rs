@@ -115,6 +115,18 @@ fn gives_the_exact_fix_for_each_error_of_a_first_bridge() {
 }
 
 #[test]
+fn a_module_is_recognised_wherever_the_module_cache_is() {
+    let sdk = "github.com/hashicorp/terraform-plugin-sdk/v2";
+    for cache in ["/go/pkg/mod/", "/builds/first.last/modules/", ""] {
+        let log = format!(
+            "# {sdk}/helper/schema\n{cache}{sdk}@v2.33.0/helper/schema/provider.go:518:9: *GRPCProviderServer does not \
+             implement tfprotov5.ProviderServer (missing method CloseEphemeralResource)\n"
+        );
+        assert_eq!(codes(&diagnose(&log).1), ["sdk-fork-missing"], "{log}");
+    }
+}
+
+#[test]
 fn finds_nothing_in_other_logs_and_says_when_it_does_not_recognise_an_error() {
     for (log, unrecognised) in [
         ("", None),

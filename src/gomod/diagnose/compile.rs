@@ -46,7 +46,7 @@ pub fn explain(log: &str, context: &Context) -> (Vec<Finding>, Option<String>) {
             Owner::BridgeDependency | Owner::OtherDependency if !about_a_bridge => Owner::Unrelated,
             owner => owner,
         };
-        let shown = format!("{} {}", error.file.rsplit("/pkg/mod/").next().unwrap_or_default(), error.message);
+        let shown = format!("{} {}", error.file_in_cache(), error.message);
         match error.explain(owner, context) {
             Some(finding) => findings.push(finding.seen(&shown)),
             None if matches!(owner, Owner::Glue | Owner::Unrelated)
@@ -90,9 +90,16 @@ fn errors(log: &str) -> Vec<CompileError<'_>> {
 }
 
 impl CompileError<'_> {
+    /// The file, without the folder of Go's module cache. Where `GOMODCACHE` has moved that, it ends at a host's name.
+    fn file_in_cache(&self) -> &str {
+        static FROM_HOST: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^@]*/([a-z0-9-]+(?:\.[a-z0-9-]+)+/[^@]*@.*)"));
+        let moved = || Some(FROM_HOST.captures(self.file)?.get(1)?.as_str());
+        self.file.rsplit_once("/pkg/mod/").map(|(_, file)| file).or_else(moved).unwrap_or(self.file)
+    }
+
     /// The path and version of the downloaded module that the file is in.
     fn module(&self) -> Option<(&str, Version)> {
-        let (path, rest) = self.file.rsplit("/pkg/mod/").next()?.rsplit_once('@')?;
+        let (path, rest) = self.file_in_cache().rsplit_once('@')?;
         Some((path, rest.split('/').next()?.parse().ok()?))
     }
 
