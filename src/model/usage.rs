@@ -82,6 +82,12 @@ impl Property {
         self.input && required && !self.has_default()
     }
 
+    /// Whether an SDK refuses an input without this property. `required` is what the schema says, and that also lists
+    /// the fields of a function's types that only its result always has.
+    pub fn is_enforced(&self, required: bool) -> bool {
+        required && self.required_input
+    }
+
     /// The engine passes a provider its settings as strings, so all others travel as JSON and are no outputs.
     pub fn is_text_setting(&self) -> bool {
         match self.ty {

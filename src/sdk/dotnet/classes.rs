@@ -134,8 +134,7 @@ impl Dotnet<'_> {
             let Some(required) = required(property) else { continue };
             // What was required keeps its type.
             let kind = kind(property, required || property.was_required, place.form);
-            // The schema calls a data source's nested input required if it is always among the results.
-            let required = required && property.required_input;
+            let required = property.is_enforced(required);
             class.has_empty &= member.name != "Empty";
             // State describes what exists, so it takes no defaults.
             if property.has_default() && place.form != Form::State {

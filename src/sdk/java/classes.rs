@@ -174,8 +174,7 @@ impl Java<'_> {
                 }
             },
             required,
-            // The schema also calls those fields of a function's types required that only its result always has.
-            enforced: required && property.required_input,
+            enforced: property.is_enforced(required),
             deprecated: deprecation.is_some(),
             json: parent == Parent::Provider && !property.is_text_setting(),
         }

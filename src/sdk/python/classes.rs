@@ -54,9 +54,9 @@ impl<'a> Member<'a> {
         out
     }
 
-    /// The schema also calls those fields of a function's types required that only its result always has.
     fn is_demanded(&self) -> bool {
-        self.field.property.must_be_given(self.required && self.field.property.required_input)
+        let property = self.field.property;
+        property.must_be_given(property.is_enforced(self.required))
     }
 }
 
